@@ -1,0 +1,28 @@
+"""Readers: files, frames and other databases become one stream of Arrow batches of documents.
+
+A reader and its libraries are imported only when a source needs them, which keeps start-up short.
+"""
+
+from collections.abc import Sequence
+
+from bowsql.sources.columns import Columns, choose_columns
+from bowsql.sources.documents import Documents
+from bowsql.sources.options import SourceOptions
+
+__all__ = ["Columns", "Documents", "SourceOptions", "choose_columns", "read", "read_database"]
+
+
+def read(sources: Sequence[object], options: SourceOptions) -> Documents:
+    """Open paths, frames and lists of documents as one stream."""
+    from bowsql.sources.dispatch import open_source
+    from bowsql.sources.stream import Stream
+
+    return Stream(options, lambda scratch: (part for each in sources for part in open_source(each, options, scratch)))
+
+
+def read_database(url: str, table: str | None, query: str | None, options: SourceOptions) -> Documents:
+    """Open a table or a query of another database, given by a SQLAlchemy URL or a DuckDB file's path."""
+    from bowsql.sources.database import open_database
+    from bowsql.sources.stream import Stream
+
+    return Stream(options, lambda scratch: [open_database(url, table, query, options, scratch)])

@@ -1,0 +1,137 @@
+"""Turning values of any kind into plain Arrow arrays."""
+
+import json
+from array import array
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from itertools import accumulate
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+TEXT = pa.string()
+PARSED_FROM_TEXT = {
+    frozenset({bool}): pa.bool_(),
+    frozenset({int}): pa.int64(),
+    frozenset({float}): pa.float64(),
+    frozenset({int, float}): pa.float64(),
+}
+
+
+def text_array(texts: Sequence[str | None]) -> pa.Array:
+    """Build a string array by hand, because `pa.array` and `pa.scalar` import pandas, which takes 0.2 s."""
+    encoded = [text.encode(errors="replace") if text else b"" for text in texts]
+    offsets = array("i", accumulate(map(len, encoded), initial=0))
+    present = pa.py_buffer(bytes(text is not None for text in texts))
+    validity = pa.Array.from_buffers(pa.uint8(), len(texts), [None, present]).cast(pa.bool_()).buffers()[1]
+    return pa.Array.from_buffers(TEXT, len(texts), [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))])
+
+
+EMPTY, BLANK_LINE, NULL = text_array(["", "\n\n", None])
+
+
+def plain_value(value: Any) -> Any:
+    """The built-in Python value behind a NumPy one, and None for every spelling of "missing"."""
+    if value is None or type(value) is str:
+        return value
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if type(value).__name__ == "datetime64":
+        value = value.astype("datetime64[us]")
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return None if isinstance(value, float) and value != value else value
+
+
+def value_as_text(value: object) -> str | None:
+    match value:
+        case None | str():
+            return value
+        case bytes():
+            return value.decode()
+        case float() if value.is_integer():
+            return str(int(value))
+        case bool() | list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def from_values(raw: Iterable[object]) -> pa.Array:
+    """An array of the type that the values share, or of text if they share none."""
+    values = list(map(plain_value, raw))
+    kinds = frozenset(map(type, values)) - {type(None)}
+    try:
+        if not kinds:
+            return pa.nulls(len(values))
+        if kinds in PARSED_FROM_TEXT:
+            return text_array([None if each is None else repr(each) for each in values]).cast(PARSED_FROM_TEXT[kinds])
+        if kinds == {date, datetime}:
+            return pa.array([datetime.fromordinal(each.toordinal()) if type(each) is date else each for each in values])
+        if len(kinds) == 1 and kinds != {str}:
+            return pa.array(values)
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        pass  # Arrow has no type for these values.
+    return text_array(list(map(value_as_text, values)))
+
+
+def plain_type(kind: pa.DataType) -> pa.DataType:
+    """The type without an in-memory layout (dictionary, view, large) that databases have no use for."""
+    if pa.types.is_dictionary(kind):
+        return plain_type(kind.value_type)
+    if isinstance(kind, pa.BaseExtensionType) or kind in (pa.large_string(), pa.string_view()):
+        return TEXT
+    if kind in (pa.large_binary(), pa.binary_view()):
+        return pa.binary()
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return pa.list_(plain_type(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(plain_type(field.type)) for field in kind])
+    return kind
+
+
+def plain(column: pa.Array) -> pa.Array:
+    """The column in its plain type, with NaN as null and NUL as a space."""
+    if pa.types.is_dictionary(column.type):
+        return plain(column.dictionary).take(column.indices)
+    if isinstance(column.type, pa.BaseExtensionType):
+        column = text_array([value_as_text(value) for value in column.to_pylist()])
+    if column.type != (kind := plain_type(column.type)):
+        column = column.cast(kind)
+    if pa.types.is_floating(kind):
+        return pc.if_else(pc.is_nan(column), pa.nulls(len(column), kind), column)
+    return pc.replace_substring(column, "\0", " ") if kind == TEXT and _holds_nul(column) else column
+
+
+def _holds_nul(column: pa.Array) -> bool:
+    """One scan of the raw bytes costs far less than a replacement that finds nothing."""
+    if not len(column):
+        return False
+    _, offsets, data = column.buffers()
+    bounds = memoryview(offsets)[: 4 * (column.offset + len(column) + 1)].cast("i")
+    return b"\0" in data[bounds[column.offset] : bounds[-1]].to_pybytes()
+
+
+def convert(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    """Cast a plain column. Anything at all can become text."""
+    if column.type == kind:
+        return column
+    if kind != TEXT:
+        return column.cast(kind, safe=False)
+    if pa.types.is_floating(column.type) or pa.types.is_nested(column.type):
+        return text_array([value_as_text(value) for value in column.to_pylist()])
+    return plain(column.cast(TEXT))
+
+
+def common_type(kinds: Iterable[pa.DataType]) -> pa.DataType:
+    """The narrowest type that holds all of these, else text."""
+    schemas = [pa.schema([("value", kind)]) for kind in {pa.null(), *kinds}]
+    try:
+        common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except pa.ArrowException:
+        return TEXT
+    return TEXT if pa.types.is_null(common) else common
+
+
+def empty_as_null(column: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(column, EMPTY), NULL, column)

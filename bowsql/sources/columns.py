@@ -1,0 +1,82 @@
+"""Which columns of a source hold the id, the title and the body."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bowsql.errors import SourceError
+from bowsql.sources.options import SourceOptions
+
+DOCUMENT_COLUMNS = ("id", "title", "body")
+BODY_NAMES = ("body", "text")
+MOST_NAMES_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The chosen columns, as the source spells them."""
+
+    id: str | None
+    title: str | None
+    body: tuple[str, ...]
+    keep: tuple[str, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """Every column that has to be read, once each."""
+        return [name for name in dict.fromkeys([self.id, self.title, *self.body, *self.keep]) if name is not None]
+
+
+def fold(name: str) -> str:
+    """A column's name without what users do not mean by it: letter case and stray white space."""
+    return " ".join(name.split()).casefold()
+
+
+def holds_body(names: Iterable[str], options: SourceOptions) -> bool:
+    return not set(map(fold, names)).isdisjoint(map(fold, options.body or BODY_NAMES))
+
+
+def wanted_names(options: SourceOptions) -> list[str]:
+    """Every name that `choose_columns` may look for."""
+    return [options.id or "id", options.title or "title", *(options.body or BODY_NAMES), *options.keep]
+
+
+def listing(names: Iterable[str]) -> str:
+    """Names for a message: quoted, with control characters escaped, and cut short."""
+    shown = [repr(name[:40]) for name in names if name.strip()]
+    return ", ".join(shown[:MOST_NAMES_LISTED] + ["..."] * (len(shown) > MOST_NAMES_LISTED)) or "none"
+
+
+def choose_columns(names: Sequence[str], options: SourceOptions, source: str) -> Columns:
+    """Match the options, or the default names, to a source's columns."""
+
+    def find(wanted: str) -> str | None:
+        alike = [name for name in names if fold(name) == fold(wanted)]
+        matches = [name for name in alike if name == wanted] or alike
+        if len(matches) > 1:
+            raise SourceError(f"{source} has several columns named {wanted!r}: {listing(matches)}. Rename one.")
+        return matches[0] if matches else None
+
+    def require(wanted: str, option: str) -> str:
+        if (name := find(wanted)) is None:
+            raise SourceError(f"{source} has no column {wanted!r} for {option}. Its columns are: {listing(names)}.")
+        return name
+
+    def default_body() -> str:
+        if not options.header and len(names) == 1:
+            return names[0]
+        if (name := next(filter(None, map(find, BODY_NAMES)), None)) is None:
+            raise SourceError(
+                f"{source} has no column named body or text. Choose one with --body; its columns are: {listing(names)}."
+            )
+        return name
+
+    stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
+    for name in options.keep:
+        if stored.count(fold(name)) > 1:
+            raise SourceError(f"--keep {name} would store a second column of that name. Leave it out, or rename it.")
+    return Columns(
+        body=tuple(require(name, "--body") for name in options.body) or (default_body(),),
+        id=require(options.id, "--id") if options.id else find("id"),
+        title=require(options.title, "--title") if options.title else find("title"),
+        keep=tuple(require(name, "--keep") for name in options.keep),
+    )

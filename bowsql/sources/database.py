@@ -1,0 +1,148 @@
+"""Reads a table or a query from a database other than the corpus's own."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require
+from bowsql.sources.columns import choose_columns
+from bowsql.sources.options import SourceOptions
+from bowsql.sources.parts import Part
+from bowsql.sources.scratch import Scratch
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL, Engine
+
+FETCH_ROWS = 1000
+NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^.]+)')
+PASSWORD = re.compile(r"://[^:/]*:(.+)@|(?:password|passwd|pwd)(?:=|%3D)([^&;\s]+)", re.IGNORECASE)
+
+
+def open_database(
+    url: str, table: str | None, query: str | None, options: SourceOptions, scratch: Scratch
+) -> Part | None:
+    if bool(table) == bool(query):
+        raise UsageError("--from needs either --table or --query.")
+    scheme, is_url, rest = url.partition("://")
+    source = _Source(url, table, query or "", options, scratch)
+    if not is_url:
+        return source.from_duckdb(url)
+    if scheme.partition("+")[0] == "duckdb":
+        return source.from_duckdb(rest.removeprefix("/").partition("?")[0])
+    return source.from_sqlalchemy()
+
+
+class _Source:
+    """The rows are read to the end at once, so the connection is closed before the corpus is written."""
+
+    def __init__(self, url: str, table: str | None, query: str, options: SourceOptions, scratch: Scratch) -> None:
+        self.url, self.table, self.query, self.options, self.scratch = url, table, query, options, scratch
+        self.name = f"table {table}" if table else "the query"
+
+    def from_duckdb(self, path: str) -> Part:
+        import duckdb
+
+        from bowsql.sources.frames import open_arrow
+
+        file = self._existing(path)
+        try:
+            connection = duckdb.connect(file, read_only=True, config={"autoinstall_known_extensions": False})
+        except duckdb.Error as error:
+            raise self._unreachable(error) from None
+        try:
+            with connection:
+                relation = connection.sql(self._select(_quoted, lambda sql: connection.sql(sql).columns))
+                if relation is None:
+                    raise SourceError("The query gives no rows to read. Make --query a SELECT.")
+                return open_arrow(relation.to_arrow_reader(FETCH_ROWS), self.options, self.scratch, self.name)
+        except (duckdb.Error, OSError) as error:
+            raise self._unreadable(error) from None
+
+    def from_sqlalchemy(self) -> Part | None:
+        from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+        from bowsql.sources.records import open_records
+
+        engine = self._engine()
+        try:
+            connection = engine.connect().execution_options(no_parameters=True, stream_results=True)
+        except (SQLAlchemyError, TypeError, UnicodeError) as error:
+            raise self._unreachable(error) from None
+        try:
+            with connection:
+                preparer = engine.dialect.identifier_preparer
+
+                def quote(name: str) -> str:
+                    # SQLAlchemy doubles percent signs for the driver's parameters, which these statements do not use.
+                    quoted = preparer.quote(name)
+                    return quoted if quoted.count("%") == name.count("%") else quoted.replace("%%", "%")
+
+                def names_of(sql: str) -> list[str]:
+                    with connection.exec_driver_sql(sql) as result:
+                        return list(result.keys())
+
+                result = connection.exec_driver_sql(self._select(quote, names_of)).yield_per(FETCH_ROWS)
+                names = list(result.keys())
+                columns = choose_columns(names, self.options, self.name)
+                records = (dict(zip(names, row, strict=True)) for row in result)
+                return open_records(self.name, records, replace(self.options, body=columns.body), self.scratch)
+        except SQLAlchemyError as error:
+            lost = isinstance(error, DBAPIError) and error.connection_invalidated
+            raise (self._unreachable if lost else self._unreadable)(error) from None
+
+    def _engine(self) -> "Engine":
+        from sqlalchemy import NullPool, create_engine, make_url
+        from sqlalchemy.exc import ArgumentError
+
+        try:
+            return create_engine(self._prepared(make_url(self.url)), poolclass=NullPool)
+        except (ArgumentError, ValueError):
+            raise UsageError("--from is not a URL that SQLAlchemy knows. Write dialect://user@host/database.") from None
+        except ImportError as error:
+            raise BowsqlError(f"The driver for --from is missing ({error}). Install it with pip.") from None
+
+    def _prepared(self, url: "URL") -> "URL":
+        if url.drivername in ("postgresql", "postgres", "postgresql+psycopg"):
+            require("psycopg", "postgres")
+            return url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() == "sqlite":
+            path = unquote((url.database or "").removeprefix("file:")) if "uri" in url.query else url.database or ""
+            return url.set(database=self._existing(path).as_uri()).update_query_dict({"mode": "ro", "uri": "true"})
+        return url
+
+    def _select(self, quote: Callable[[str], str], names_of: Callable[[str], Sequence[str]]) -> str:
+        """The user's query, or one for just the needed columns of their table."""
+        if not self.table:
+            return self.query
+        table = ".".join(quote(quoted.replace('""', '"') or bare) for quoted, bare in NAME_PART.findall(self.table))
+        columns = choose_columns(names_of(f"select * from {table} where 1 = 0"), self.options, self.name)
+        return f"select {', '.join(map(quote, columns.names))} from {table}"
+
+    def _existing(self, path: str) -> Path:
+        if not Path(path).is_file():
+            raise SourceError(f"There is no database file {self._masked(path)!r}. Check --from.")
+        return Path(path).resolve()
+
+    def _unreachable(self, error: Exception) -> BusyError:
+        return BusyError(f"Cannot reach the database at --from: {self._cause(error)}. Check it, and try again.")
+
+    def _unreadable(self, error: Exception) -> SourceError:
+        option = "--table" if self.table else "--query"
+        return SourceError(f"Cannot read {self.name}: {self._cause(error)}. Check {option}.")
+
+    def _cause(self, error: Exception) -> str:
+        return self._masked(str(getattr(error, "orig", error))).strip().partition("\n")[0].rstrip(".")
+
+    def _masked(self, message: str) -> str:
+        """Drivers may echo a password, or a piece of one that held an unescaped `@`."""
+        for secret in map("".join, PASSWORD.findall(self.url)):
+            for piece in filter(None, [secret, unquote(secret), *secret.split("@")]):
+                message = message.replace(piece, "***")
+        return message
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

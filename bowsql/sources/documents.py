@@ -1,0 +1,31 @@
+"""What the readers promise to the rest of bowsql."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Protocol
+
+from bowsql.sources.columns import Columns
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Documents(Protocol):
+    """The documents of all the sources of one command."""
+
+    schema: "pa.Schema"
+    """`id` (int64 or string; absent if the sources have none), `title`, `body` (never null), then the kept columns."""
+
+    columns: Columns
+    """Where the first source holds them."""
+
+    untyped_ids: bool
+    """Whether the ids are text as typed into a CSV file or a spreadsheet, which may all be integers."""
+
+    spilled_rows: int
+    """Rows with text in unnamed columns. Final once `batches` is exhausted."""
+
+    skipped_files: int
+    """Files of a folder or glob that were left out because of their extension."""
+
+    def batches(self) -> Iterator["pa.RecordBatch"]:
+        """Stream the documents once, in source order."""

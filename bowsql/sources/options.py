@@ -1,0 +1,20 @@
+"""How the user says a source should be read."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    """The command line's source options. `quote=None` turns quoting off."""
+
+    id: str | None = None
+    title: str | None = None
+    body: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    lines: bool = False
+    separator: str | None = None
+    quote: str | None = '"'
+    header: bool = True
+    source_format: str | None = None

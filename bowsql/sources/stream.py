@@ -1,0 +1,54 @@
+"""Joins the parts of a command's sources into one stream with one schema."""
+
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import pyarrow as pa
+
+from bowsql.errors import SourceError
+from bowsql.sources.arrays import common_type, convert
+from bowsql.sources.columns import Columns
+from bowsql.sources.options import SourceOptions
+from bowsql.sources.parts import Part
+from bowsql.sources.scratch import Scratch
+
+
+class Stream:
+    """The implementation of `Documents`. A reader gives None for a source with no rows and no columns."""
+
+    def __init__(self, options: SourceOptions, open_parts: Callable[[Scratch], Iterable[Part | None]]) -> None:
+        scratch = Scratch()
+        self._close = weakref.finalize(self, scratch.close)
+        self._parts = parts = [part for part in open_parts(scratch) if part is not None]
+        _check_ids(parts)
+        asked_for = Columns(options.id, options.title, options.body or ("body",), options.keep)
+        self.columns = parts[0].columns if parts else asked_for
+        names = ["id"] * (self.columns.id is not None) + ["title", "body", *options.keep]
+        schemas = {schema for part in parts for schema in part.schemas}
+        self.schema = pa.schema([(name, common_type(each.field(name).type for each in schemas)) for name in names])
+        self.untyped_ids = any(part.untyped_ids for part in parts) and not any(map(_has_typed_text_ids, parts))
+        self.spilled_rows = 0
+        self.skipped_files = sum(part.skipped_files for part in parts)
+
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        try:
+            for part in self._parts:
+                for batch in part.batches:
+                    arrays = list(map(convert, batch.columns, self.schema.types))
+                    yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
+                self.spilled_rows += part.spilled_rows
+        finally:
+            self._close()
+
+
+def _check_ids(parts: Sequence[Part]) -> None:
+    example = {part.columns.id is not None: part.name for part in parts}
+    if len(example) > 1:
+        raise SourceError(
+            f"{example[True]} has ids and {example[False]} has none. Give ids to every source, or load them one by one."
+        )
+
+
+def _has_typed_text_ids(part: Part) -> bool:
+    typed = part.columns.id is not None and not part.untyped_ids
+    return typed and any(pa.types.is_string(schema.field("id").type) for schema in part.schemas)

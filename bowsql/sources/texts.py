@@ -1,0 +1,56 @@
+"""Reads text, Markdown and HTML files as one document each, or as one document a line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+import pyarrow as pa
+
+from bowsql.sources.arrays import TEXT, text_array
+from bowsql.sources.columns import DOCUMENT_COLUMNS, choose_columns
+from bowsql.sources.files import File
+from bowsql.sources.options import SourceOptions
+from bowsql.sources.parts import Part, streamed_part
+from bowsql.sources.records import chunks, open_records
+from bowsql.sources.scratch import Scratch
+
+SCHEMA = pa.schema([(name, TEXT) for name in DOCUMENT_COLUMNS])
+FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
+FRONT_MATTER_TITLE = re.compile(r"""^title: *(["']?)(.+?)\1 *$""", re.MULTILINE)
+OPENING_HEADING = re.compile(r"\s*(?:#+ +(.+)|(.+)\n=+$)", re.MULTILINE)
+
+
+def open_lines(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
+    with file.open_text() as lines:
+        return open_records(file.name, (line.rstrip("\n") for line in lines if line.strip()), options, scratch)
+
+
+def open_texts(source: str, files: list[File], options: SourceOptions) -> Part:
+    def rows() -> Iterator[pa.RecordBatch]:
+        for chunk in chunks(source, map(_document, files)):
+            arrays = [text_array([document[name] for document in chunk]) for name in DOCUMENT_COLUMNS]
+            yield pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
+
+    return streamed_part(source, choose_columns(DOCUMENT_COLUMNS, options, source), options, SCHEMA, rows)
+
+
+def _document(file: File) -> dict[str, str]:
+    with file.open_text() as text:
+        title, body = "", text.read()
+    if file.format == "markdown":
+        title, body = _markdown(body)
+    elif file.format == "html":
+        from bowsql.sources.web_pages import title_and_text
+
+        title, body = title_and_text(body)
+    return {"id": file.id, "title": title.strip() or PurePosixPath(file.id.removesuffix(".gz")).stem, "body": body}
+
+
+def _markdown(text: str) -> tuple[str, str]:
+    """The title, from the front matter or an opening heading, and the text below the front matter."""
+    if front_matter := FRONT_MATTER.match(text):
+        text = text[front_matter.end() :]
+        if title := FRONT_MATTER_TITLE.search(front_matter[1]):
+            return title[2], text
+    heading = OPENING_HEADING.match(text)
+    return heading[1] or heading[2] if heading else "", text

@@ -1,0 +1,127 @@
+import csv
+import gzip
+import io
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bowsql.errors import SourceError
+from bowsql.sources import SourceOptions, delimited, read
+
+CLEAN = {"id": ["1", "2"], "title": [None, None], "body": ["red fox, hen", "owl"]}
+SAME_AS_CLEAN = {
+    "plain": 'id,body\n1,"red fox, hen"\n2,owl\n',
+    "no last line end": 'id,body\n1,"red fox, hen"\n2,"owl"',
+    "carriage returns": 'id,body\r1,"red fox, hen"\r2,owl\r',
+    "tabs": "id\tbody\n1\tred fox, hen\n2\towl\n",
+    "excel in europe": "\ufeffSurvey 2026;;\r\n;;\r\n ID ;Body;\r\n1;red fox, hen;\r\n;;\r\n2;owl;\r\n",
+    "a stray quote in a title": '"Best of, 2026\n\nid;body\n1;red fox, hen\n2;owl\n',
+    "sep line": "sep=|\nid|text\n1|red fox, hen\n2|owl\n",
+    "spaces after commas": 'body, id\n "red fox, hen" , 1\nowl, 2\n',
+    "only the header ends in a comma": 'id,body,\n1,"red fox, hen"\n2,owl\n',
+    "only the rows do": 'id,body\n1,"red fox, hen",\n \n"",""\n2,owl,,\n',
+}
+
+
+@pytest.mark.parametrize("text", SAME_AS_CLEAN.values(), ids=SAME_AS_CLEAN)
+def test_files_as_people_save_them(load, write, text):
+    assert load(write("d.csv", text)).to_pydict() == CLEAN
+
+
+def test_gzip_and_other_encodings(load, write):
+    path = write("d.csv.gz", gzip.compress(SAME_AS_CLEAN["tabs"].encode("utf-16")))
+    assert load(path, encoding="utf-16").to_pydict() == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "bodies"),
+    [
+        ("body\nred, fox\nblue; hen\n", {}, ["red, fox", "blue; hen"]),
+        ('body\nfox\n""\n\nhen\n', {}, ["fox", "", "hen"]),
+        ("id,body\n1,'tis\n2,dogs'\n3,#5\" nail\n4,NA\n5,\n", {}, ["'tis", "dogs'", '#5" nail', "NA", ""]),
+        ('id\tbody\n1\t"Great" he said\n', {"quote": None}, ['"Great" he said']),
+        ("id|body\n1|'a|b''s'\n", {"separator": "|", "quote": "'"}, ["a|b's"]),
+        ("red fox\nblue hen\n", {"header": False}, ["red fox", "blue hen"]),
+        ("1;a, b, c\n2;d\n", {"header": False, "body": ("column2",)}, ["a, b, c", "d"]),
+        ("a,b\nx,y\n,y\nx,\n", {"body": ("A", "b")}, ["x\n\ny", "y", "x"]),
+        ("body\nred\0fox\n", {}, ["red fox"]),
+        ("id,body\n", {}, []),
+        ("", {}, []),
+    ],
+)
+def test_bodies(load, write, text, options, bodies):
+    assert load(write("d.csv", text), **options)["body"].to_pylist() == bodies
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ('id,body\n1,"red\nfox"\n3,hen, elk\n', {}, r"d\.csv, line 4: expected 2 cells, found 3"),
+        ("Title\r\n\r\nid,body\r\n1,fox\r\nhen\r\n", {}, "line 5: expected 2 cells, found 1"),
+        ('id,body\n1,fox\n2,"hen\n3,owl\n', {}, "line 3: .*quote"),
+        ('id,body\n1,"fox\n2,"hen"\n', {}, "line 2: .*--quote"),
+        ("body\ncafé\n".encode("cp1252"), {}, "--encoding"),
+        (b"body\n" + b"fox\n" * 100 + b"caf\xe9\n", {}, "--encoding"),
+        (b"body\n\x81\n", {"encoding": "cp1252"}, "not cp1252 text"),
+        ("body\nfox\n", {"encoding": "klingon"}, "Unknown --encoding"),
+        ("Report\nkey;review\n1;a, b, c\n2;d\n", {}, "--body; its columns are: 'key', 'review'"),
+        ("kind,content\nimage,a\ntext,b\nimage,c\n", {}, "--body; its columns are: 'kind', 'content'"),
+        ("body,body\na,b\n", {}, "several columns"),
+        ("1;a,b\n2;c,d\n", {"header": False}, "--separator"),
+        ("body\nfox\n", {"separator": "||"}, "one ASCII character"),
+        (gzip.compress(b"body\nfox\n")[:-9], {}, "Cannot read .*d.csv"),
+    ],
+)
+def test_errors_name_the_cause(load, write, content, options, message):
+    with pytest.raises(SourceError, match=message):
+        load(write("d.csv", content), **options)
+
+
+def test_cells_stay_as_typed(load, write):
+    table = load(write("d.csv", "id,body,Stars\n007,a,1.10\n1.10,b,\n,c,3\n"), keep=("stars",))
+    assert table["id"].to_pylist() == ["007", "1.10", None]
+    assert table["stars"].to_pylist() == ["1.10", None, "3"]
+
+
+def test_text_in_unnamed_columns_is_counted_but_row_labels_are_not(write):
+    documents = read([write("d.csv", ",body,,\n0,red, fox, hen\n1,owl,, \n2,elk,,x\n")], SourceOptions())
+    assert sum(map(len, documents.batches())) == 3
+    assert documents.spilled_rows == 2
+
+
+@pytest.mark.parametrize("header", ["body\n", ""])
+def test_a_cell_of_many_megabytes(load, write, header):
+    body = "red fox hen\n" * 1_500_000
+    path = write("d.csv", f'{header}"{body}"\nowl\n')
+    assert load(path, header=bool(header))["body"].to_pylist() == [body, "owl"]
+
+
+def test_a_quote_that_never_closes_is_not_buffered_for_ever(load, write):
+    with mock.patch.multiple(delimited, BLOCK_BYTES=8, LONGEST_ROW_BYTES=64), pytest.raises(SourceError) as error:
+        load(write("d.csv", 'body\n"fox\n' + "hen\n" * 100))
+    assert "line 2: the row runs past" in str(error.value)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    bodies=st.lists(st.text("a é\"',;\t\r\n\ufeff", max_size=8), max_size=8),
+    separator=st.sampled_from(",;\t"),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    block=st.integers(1, 40),
+)
+def test_whatever_python_writes_comes_back(load, tmp_path_factory, bodies, separator, line_end, block):
+    def line(*cells):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerow(cells)
+        return text.getvalue().removesuffix("\r\n") + line_end
+
+    text = line("body", "id") + "".join(line(body, number) for number, body in enumerate(bodies))
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    with mock.patch.object(delimited, "BLOCK_BYTES", block):
+        path.write_bytes(text.encode())
+        assert load(path)["body"].to_pylist() == bodies
+        path.write_bytes((text + line("a", "b", "c")).encode())
+        with pytest.raises(SourceError, match=f"line {len(text.encode().splitlines()) + 1}:"):
+            load(path)

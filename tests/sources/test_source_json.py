@@ -1,0 +1,62 @@
+import json
+from unittest import mock
+
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bowsql.errors import SourceError
+from bowsql.sources import json_files
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"body": "fox"}\n{"body": "hen"}\n',
+        '\ufeff{"body": "fox"}\r\n\r\n{" Body": "hen"}',
+        '[\n {"text": "fox"},\n {"text": "hen"}\n]',
+        '["fox", "hen"]',
+        '{"count": 2, "links": [{"to": 1}], "results": [{"body": "fox"}, {"body": "hen"}]}',
+    ],
+)
+def test_layouts(load, write, text):
+    assert load(write("d.json", text)).to_pydict() == {"title": [None, None], "body": ["fox", "hen"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"body": "fox"}\n\n{"body": "hen}\n{"body": "owl"}\n', r"d\.jsonl, line 3: not valid JSON"),
+        ('{"body": "fox"}\n{"body": "hen"\n{"body": "owl"}\n', "lines 2 to 3"),
+        ('[{"body": "fox"},', "ends before"),
+        ('{"body": "fox"}\n7\n', "Item 2"),
+        ('{"body": {"0": "fox", "1": "hen"}}', "holds objects"),
+        ('{"review": "fox"}', "--body; its columns are: 'review'"),
+        (b'{"body": "caf\xe9"}', "--encoding"),
+    ],
+)
+def test_errors_name_the_cause(load, write, text, message):
+    with pytest.raises(SourceError, match=message):
+        load(write("d.jsonl", text))
+
+
+def test_the_last_record_has_a_say_in_every_type(load, write):
+    records = [{"id": number, "body": None, "stars": None, "price": 1} for number in range(9000)]
+    records.append({"id": "x", "title": "last", "body": "half an emoji \ud83d", "stars": 3, "price": 1.5})
+    table = load(write("d.jsonl", "\n".join(map(json.dumps, records))), keep=("stars", "price"))
+    assert table.schema.types == [pa.string(), pa.string(), pa.string(), pa.int64(), pa.float64()]
+    assert table.take([1, 9000]).to_pylist() == [
+        {"id": "1", "title": None, "body": "", "stars": None, "price": 1.0},
+        {"id": "x", "title": "last", "body": "half an emoji ?", "stars": 3, "price": 1.5},
+    ]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text('a é😀"\\\n[]{},'), max_size=6), st.booleans(), st.integers(1, 30))
+def test_blocks_may_end_anywhere(load, tmp_path_factory, bodies, as_array, block):
+    records = [{"body": body, "other": [-1.5e-7, None, False, float("-inf")]} for body in bodies]
+    path = tmp_path_factory.getbasetemp() / "round-trip.json"
+    path.write_text(json.dumps(records, indent=1) if as_array else "\n".join(map(json.dumps, records)))
+    with mock.patch.object(json_files, "BLOCK_CHARACTERS", block):
+        assert load(path)["body"].to_pylist() == bodies
