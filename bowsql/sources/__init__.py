@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from bowsql.sources.columns import Columns, choose_columns
 from bowsql.sources.documents import Documents
-from bowsql.sources.options import SourceOptions
+from bowsql.sources.options import SourceOptions, UsualColumns
 
-__all__ = ["Columns", "Documents", "SourceOptions", "choose_columns", "read", "read_database"]
+__all__ = ["Columns", "Documents", "SourceOptions", "UsualColumns", "choose_columns", "read", "read_database"]
 
 
 def read(sources: Sequence[object], options: SourceOptions) -> Documents:

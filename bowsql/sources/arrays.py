@@ -1,10 +1,8 @@
 """Turning values of any kind into plain Arrow arrays."""
 
 import json
-from array import array
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
@@ -20,12 +18,8 @@ PARSED_FROM_TEXT = {
 
 
 def text_array(texts: Sequence[str | None]) -> pa.Array:
-    """Build a string array by hand, because `pa.array` and `pa.scalar` import pandas, which takes 0.2 s."""
-    encoded = [text.encode(errors="replace") if text else b"" for text in texts]
-    offsets = array("i", accumulate(map(len, encoded), initial=0))
-    present = pa.py_buffer(bytes(text is not None for text in texts))
-    validity = pa.Array.from_buffers(pa.uint8(), len(texts), [None, present]).cast(pa.bool_()).buffers()[1]
-    return pa.Array.from_buffers(TEXT, len(texts), [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))])
+    """Half a surrogate pair, which JSON can hold and UTF-8 cannot, becomes a question mark."""
+    return pa.array([text and text.encode(errors="replace") for text in texts], TEXT)
 
 
 EMPTY, BLANK_LINE, NULL = text_array(["", "\n\n", None])

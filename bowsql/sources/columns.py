@@ -1,7 +1,7 @@
 """Which columns of a source hold the id, the title and the body."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bowsql.errors import SourceError
 from bowsql.sources.options import SourceOptions
@@ -19,6 +19,8 @@ class Columns:
     title: str | None
     body: tuple[str, ...]
     keep: tuple[str, ...]
+    # The names that the kept columns are stored under.
+    kept_as: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def names(self) -> list[str]:
@@ -32,12 +34,13 @@ def fold(name: str) -> str:
 
 
 def holds_body(names: Iterable[str], options: SourceOptions) -> bool:
-    return not set(map(fold, names)).isdisjoint(map(fold, options.body or BODY_NAMES))
+    return not set(map(fold, names)).isdisjoint(map(fold, options.body or options.usual.body + BODY_NAMES))
 
 
 def wanted_names(options: SourceOptions) -> list[str]:
     """Every name that `choose_columns` may look for."""
-    return [options.id or "id", options.title or "title", *(options.body or BODY_NAMES), *options.keep]
+    usual = filter(None, [options.usual.id, options.usual.title, *options.usual.body, *options.usual.keep])
+    return [options.id or "id", options.title or "title", *(options.body or BODY_NAMES), *options.keep, *usual]
 
 
 def listing(names: Iterable[str]) -> str:
@@ -72,11 +75,15 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
 
     stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
     for name in options.keep:
-        if stored.count(fold(name)) > 1:
-            raise SourceError(f"--keep {name} would store a second column of that name. Leave it out, or rename it.")
+        if stored.count(fold(name)) > 1 or fold(name).startswith("bowsql_"):
+            raise SourceError(f"--keep {name} would clash with another column of that name. Leave it out, or rename it.")
+    usual = options.usual
+    body = options.body or (usual.body if all(map(find, usual.body)) else ())
+    kept_as = (*options.keep, *(name for name in usual.keep if fold(name) not in stored and find(name)))
     return Columns(
-        body=tuple(require(name, "--body") for name in options.body) or (default_body(),),
-        id=require(options.id, "--id") if options.id else find("id"),
-        title=require(options.title, "--title") if options.title else find("title"),
-        keep=tuple(require(name, "--keep") for name in options.keep),
+        body=tuple(require(name, "--body") for name in body) or (default_body(),),
+        id=require(options.id, "--id") if options.id else find(usual.id or "id") or find("id"),
+        title=require(options.title, "--title") if options.title else find(usual.title or "title") or find("title"),
+        keep=tuple(require(name, "--keep") for name in kept_as),
+        kept_as=kept_as,
     )

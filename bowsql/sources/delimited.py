@@ -44,7 +44,7 @@ def open_delimited(file: File, options: SourceOptions) -> Part | None:
                         cells[columns.id] = pc.utf8_trim_whitespace(cells[columns.id])
                     yield pa.RecordBatch.from_arrays(list(cells.values()), names=columns.names)
 
-    part = streamed_part(file.name, columns, options, pa.schema([(name, TEXT) for name in columns.names]), rows)
+    part = streamed_part(file.name, columns, pa.schema([(name, TEXT) for name in columns.names]), rows)
     part.untyped_ids = True
     return part
 

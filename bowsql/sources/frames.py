@@ -25,7 +25,7 @@ def open_pandas(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
             chunk = frame.iloc[start : start + BATCH_ROWS]
             yield from pa.table({name: _from_series(chunk[name]) for name in columns.names}).to_batches()
 
-    return spooled_part(NAME, columns, options, rows(), scratch)
+    return spooled_part(NAME, columns, rows(), scratch)
 
 
 def _from_series(series: Any) -> pa.Array:
@@ -37,7 +37,7 @@ def open_polars(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
     query = frame.lazy().select(columns.names)
     chunks = query.collect_batches(chunk_size=BATCH_ROWS) if hasattr(query, "collect_batches") else [query.collect()]
     rows = (batch for chunk in chunks for batch in pa.RecordBatchReader.from_stream(chunk))
-    return spooled_part(NAME, columns, options, rows, scratch)
+    return spooled_part(NAME, columns, rows, scratch)
 
 
 def open_arrow(source: Any, options: SourceOptions, scratch: Scratch, name: str = NAME) -> Part:
@@ -45,7 +45,7 @@ def open_arrow(source: Any, options: SourceOptions, scratch: Scratch, name: str 
     columns = choose_columns(reader.schema.names, options, name)
     if isinstance(source, pa.Table):
         table = source.select(columns.names)
-        return streamed_part(name, columns, options, table.schema, table.to_batches)
+        return streamed_part(name, columns, table.schema, table.to_batches)
     rows = (batch.select(columns.names) for batch in reader)
     # An open stream may block the very connection that the documents are about to be loaded through.
-    return spooled_part(name, columns, options, rows, scratch)
+    return spooled_part(name, columns, rows, scratch)

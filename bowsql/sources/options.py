@@ -1,6 +1,16 @@
 """How the user says a source should be read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class UsualColumns:
+    """The columns that the corpus was loaded from before. Where a source has them, they need not be named again."""
+
+    id: str | None = None
+    title: str | None = None
+    body: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -18,3 +28,4 @@ class SourceOptions:
     quote: str | None = '"'
     header: bool = True
     source_format: str | None = None
+    usual: UsualColumns = field(default_factory=UsualColumns)

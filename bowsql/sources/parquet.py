@@ -26,4 +26,4 @@ def open_parquet(file: File, options: SourceOptions) -> Part:
             step = rows_per_batch(parquet.metadata.num_rows, size)
             yield from parquet.iter_batches(step, columns=columns.names, use_threads=False)
 
-    return streamed_part(file.name, columns, options, pa.schema(map(schema.field, columns.names)), rows)
+    return streamed_part(file.name, columns, pa.schema(map(schema.field, columns.names)), rows)

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from bowsql.errors import SourceError
 from bowsql.sources.arrays import BLANK_LINE, EMPTY, TEXT, convert, empty_as_null, plain
 from bowsql.sources.columns import Columns
-from bowsql.sources.options import SourceOptions
 from bowsql.sources.scratch import Scratch
 
 BATCH_ROWS = 8192
@@ -31,25 +30,25 @@ class Part:
 
 
 def streamed_part(
-    name: str, columns: Columns, options: SourceOptions, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]
+    name: str, columns: Columns, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]
 ) -> Part:
     """A part with a declared schema, whose rows are read only when they are needed."""
 
     def batches() -> Iterator[pa.RecordBatch]:
-        yield from shape(rows(), name, columns, options)
+        yield from shape(rows(), name, columns)
 
     no_rows = pa.RecordBatch.from_arrays([pa.nulls(0, field.type) for field in schema], names=schema.names)
-    schemas = {_as_documents(no_rows, name, columns, options).schema}
+    schemas = {_as_documents(no_rows, name, columns).schema}
     if columns.id is not None and _may_be_integers(schema.field(columns.id).type):
         schemas = {batch.schema for batch in batches()} or schemas
     return Part(name, columns, schemas, batches())
 
 
 def spooled_part(
-    name: str, columns: Columns, options: SourceOptions, rows: Iterable[pa.RecordBatch], scratch: Scratch
+    name: str, columns: Columns, rows: Iterable[pa.RecordBatch], scratch: Scratch
 ) -> Part:
     """A part that is read now, because it can be read only once and only its values tell its types."""
-    spool = scratch.spool(shape(rows, name, columns, options))
+    spool = scratch.spool(shape(rows, name, columns))
     return Part(name, columns, spool.schemas, spool)
 
 
@@ -58,16 +57,16 @@ def rows_per_batch(rows: int, size: int) -> int:
 
 
 def shape(
-    rows: Iterable[pa.RecordBatch], name: str, columns: Columns, options: SourceOptions
+    rows: Iterable[pa.RecordBatch], name: str, columns: Columns
 ) -> Iterator[pa.RecordBatch]:
     """Cut a source's batches to size and make documents of them."""
     for batch in rows:
         step = rows_per_batch(batch.num_rows, batch.nbytes)
         for start in range(0, batch.num_rows, step):
-            yield _as_documents(batch.slice(start, step), name, columns, options)
+            yield _as_documents(batch.slice(start, step), name, columns)
 
 
-def _as_documents(batch: pa.RecordBatch, name: str, columns: Columns, options: SourceOptions) -> pa.RecordBatch:
+def _as_documents(batch: pa.RecordBatch, name: str, columns: Columns) -> pa.RecordBatch:
     def text(column: str) -> pa.Array:
         if pa.types.is_struct(values[column].type):
             raise SourceError(f"Column {column!r} of {name} holds objects, not text. Give each document a flat record.")
@@ -81,7 +80,7 @@ def _as_documents(batch: pa.RecordBatch, name: str, columns: Columns, options: S
     except (pa.ArrowException, UnicodeError) as error:
         raise SourceError(f"{name} has a column that bowsql cannot read ({error}). Convert it to text.") from error
     documents["body"] = pc.coalesce(body, EMPTY) if body.null_count else body
-    documents.update(zip(options.keep, map(values.get, columns.keep), strict=True))
+    documents.update(zip(columns.kept_as, map(values.get, columns.keep), strict=True))
     return pa.RecordBatch.from_arrays(list(documents.values()), names=list(documents))
 
 

@@ -40,7 +40,7 @@ def open_records(name: str, items: Iterable[object], options: SourceOptions, scr
     def batches() -> Iterator[pa.RecordBatch]:
         for batch in spool:
             arrays = [batch.column(batch.schema.names.index(fold(column))) for column in columns.names]
-            yield from shape([pa.RecordBatch.from_arrays(arrays, names=columns.names)], name, columns, options)
+            yield from shape([pa.RecordBatch.from_arrays(arrays, names=columns.names)], name, columns)
 
     return Part(name, columns, {batch.schema for batch in batches()}, batches())
 

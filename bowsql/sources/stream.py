@@ -21,9 +21,10 @@ class Stream:
         self._close = weakref.finalize(self, scratch.close)
         self._parts = parts = [part for part in open_parts(scratch) if part is not None]
         _check_ids(parts)
-        asked_for = Columns(options.id, options.title, options.body or ("body",), options.keep)
+        _check_kept_columns(parts)
+        asked_for = Columns(options.id, options.title, options.body or ("body",), options.keep, options.keep)
         self.columns = parts[0].columns if parts else asked_for
-        names = ["id"] * (self.columns.id is not None) + ["title", "body", *options.keep]
+        names = ["id"] * (self.columns.id is not None) + ["title", "body", *self.columns.kept_as]
         schemas = {schema for part in parts for schema in part.schemas}
         self.schema = pa.schema([(name, common_type(each.field(name).type for each in schemas)) for name in names])
         self.untyped_ids = any(part.untyped_ids for part in parts) and not any(map(_has_typed_text_ids, parts))
@@ -47,6 +48,14 @@ def _check_ids(parts: Sequence[Part]) -> None:
         raise SourceError(
             f"{example[True]} has ids and {example[False]} has none. Give ids to every source, or load them one by one."
         )
+
+
+def _check_kept_columns(parts: Sequence[Part]) -> None:
+    for part in parts:
+        if uneven := set(part.columns.kept_as) ^ set(parts[0].columns.kept_as):
+            raise SourceError(
+                f"Only one of {parts[0].name} and {part.name} has the kept column {min(uneven)!r}. Load them one by one."
+            )
 
 
 def _has_typed_text_ids(part: Part) -> bool:

@@ -31,7 +31,7 @@ def open_texts(source: str, files: list[File], options: SourceOptions) -> Part:
             arrays = [text_array([document[name] for document in chunk]) for name in DOCUMENT_COLUMNS]
             yield pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
 
-    return streamed_part(source, choose_columns(DOCUMENT_COLUMNS, options, source), options, SCHEMA, rows)
+    return streamed_part(source, choose_columns(DOCUMENT_COLUMNS, options, source), SCHEMA, rows)
 
 
 def _document(file: File) -> dict[str, str]:

@@ -101,6 +101,6 @@ import sys
 from bowsql.sources import SourceOptions, read
 print("pyarrow" in sys.modules)
 print(len(list(read(sys.argv[1:], SourceOptions()).batches())))
-print({"pandas", "sqlalchemy", "pyarrow.dataset", "selectolax", "python_calamine"} & set(sys.modules))
+print({"sqlalchemy", "pyarrow.dataset", "selectolax", "python_calamine"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script, *paths], text=True).split() == ["False", "3", "set()"]

@@ -1,0 +1,3 @@
+from bowsql.cli import main
+
+main()

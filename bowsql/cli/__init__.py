@@ -1,0 +1,5 @@
+"""The command line: arguments, output and progress. It calls only the public API."""
+
+from bowsql.cli.main import main
+
+__all__ = ["main"]

@@ -1,0 +1,66 @@
+"""The entry point, where every failure becomes a short message and an exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from bowsql import BowsqlError, DatabaseError
+from bowsql.cli import building, questions
+from bowsql.cli.output import say
+
+INTERRUPTED = 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="bowsql")
+def cli() -> None:
+    """Bag-of-words text mining inside a SQL database. Start with `bowsql demo`; options go after the command."""
+
+
+for module in (building, questions):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            cli.add_command(command)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit code."""
+    try:
+        code = cli.main(arguments, "bowsql", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        return _fail(f"{error.format_message()} See `{context.command_path if context else 'bowsql'} --help`.", 2)
+    except BowsqlError as error:
+        return _fail(str(error), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("Interrupted. Unfinished work was undone.", INTERRUPTED)
+    except MemoryError:
+        return _fail("Out of memory; nothing was changed. Set a lower --memory-limit.", DatabaseError.exit_code)
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        return _fail(f"{error}. Check the path, and that the disk has room.", BowsqlError.exit_code)
+    return int(code or 0)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    code = run()
+    # Whatever a closed pipe left unwritten must not be flushed again on the way out.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(code)
+
+
+def _fail(message: str, code: int) -> int:
+    say(f"Error: {message}")
+    return code

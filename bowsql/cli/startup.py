@@ -1,0 +1,21 @@
+"""Keeping the command line's start short."""
+
+import sys
+
+
+class _NoPandas:
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def import_arrow_without_pandas() -> None:
+    """At first use pyarrow imports pandas if it is installed, which takes longer than most commands."""
+    sys.meta_path.insert(0, _NoPandas)
+    try:
+        import pyarrow
+
+        pyarrow.array([])
+    finally:
+        sys.meta_path.remove(_NoPandas)

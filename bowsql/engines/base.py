@@ -1,0 +1,227 @@
+"""What the pipeline asks of a database. Each engine answers in its own way, so nothing else needs to know which."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+import pyarrow as pa
+
+from bowsql import scripts
+from bowsql.engines.resources import Resources
+from bowsql.text import Analyzer
+
+Kind = Literal["integer", "number", "text", "other"]
+BlockFunction = Callable[[pa.Table, pa.Table | None, int, Callable[[float], None]], pa.Table]
+"""Takes left weights, right ones (None within one block), a thread count and a progress callback; gives pairs."""
+
+
+@dataclass(frozen=True)
+class BlockJob:
+    """Kernel work. Document `d` is in block `d % blocks`, and every left block must meet every right block."""
+
+    function: BlockFunction
+    # The SELECT for the weights of one block, or of all blocks. No `right` means pairs within `left`.
+    left: Callable[[int | None], str]
+    right: Callable[[int | None], str] | None
+    blocks: int
+
+    def block_pairs(self) -> list[tuple[int, int]]:
+        return [(i, j) for i in range(self.blocks) for j in range(self.blocks if self.right else i + 1)]
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A public relation that is a SELECT over the others. An engine may store one that users look rows up in."""
+
+    select: str
+    looked_up: bool = False
+
+
+@dataclass
+class Publication:
+    """What one command changes for other clients, all at once."""
+
+    tables: dict[str, str] = field(default_factory=dict)
+    derived: dict[str, Derived] = field(default_factory=dict)
+    emptied: list[str] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)
+    # The SELECT for the new row of bowsql_corpus, if the corpus itself changes.
+    record: str | None = None
+
+
+class Engine(ABC):
+    dialect: str
+    # `auto` prefers the plain self-join up to this many rows, and runs it in blocks of that many.
+    plain_join_rows: ClassVar[int]
+    block_join_rows: ClassVar[float]
+
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
+        self._scratch: list[str] = []
+        self._names_given = 0
+
+    @property
+    @abstractmethod
+    def schema(self) -> str:
+        """The schema that the corpus lives in. Known once a transaction has begun."""
+
+    @abstractmethod
+    def transaction(self, write: bool) -> AbstractContextManager[None]:
+        """One command's work: all or nothing, with scratch tables dropped at the end."""
+
+    @abstractmethod
+    def execute(self, sql: str) -> None: ...
+
+    @abstractmethod
+    def fetch(self, sql: str) -> pa.Table: ...
+
+    @abstractmethod
+    def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
+        """A user's statement, which may change nothing unless `write` is set."""
+
+    @abstractmethod
+    def columns(self, relation: str) -> dict[str, str]:
+        """Each column's type, as this engine spells it."""
+
+    @abstractmethod
+    def stage(self, name: str, select: str) -> str:
+        """Store a SELECT's rows in a scratch table, and return how SQL refers to it."""
+
+    @abstractmethod
+    def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        """Store rows from the client in a scratch table."""
+
+    @abstractmethod
+    def produce(self, name: str, select: str) -> str:
+        """Store the next version of a table. Other clients see it only after `publish`."""
+
+    @abstractmethod
+    def publish(self, publication: Publication) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
+        """Make the analyser's functions callable from SQL, if the engine can call Python."""
+
+    def run_with_functions(self, analyzer: Analyzer, source: str, steps: "FunctionSteps") -> dict[str, str]:
+        """Run the scripts that call Python. `steps` stages them from `source` on an engine and returns its tables."""
+        with self.functions(analyzer):
+            return steps(self, source)
+
+    def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
+        """The kernel's pairs in a scratch table. The weights come to the client, two blocks at a time."""
+
+        def results() -> Iterator[pa.RecordBatch]:
+            pairs = job.block_pairs()
+            for done, (i, j) in enumerate(pairs):
+
+                def report(share: float, done: int = done) -> None:
+                    progress((done + share) / len(pairs))
+
+                right = job.right or (job.left if i != j else None)
+                sides = self.fetch_weights(job.left(i)), self.fetch_weights(right(j)) if right else None
+                yield from job.function(*sides, self.resources.threads, report).to_batches()
+                del sides
+
+        return self.load("nominated", PAIR_SCHEMA, results())
+
+    def fetch_weights(self, select: str) -> pa.Table:
+        return self.fetch(select)
+
+    def kernel_blocks(self, weights: int, pairs: int) -> int:
+        """Into how many blocks the documents must be cut for two of them to fit the kernel's memory."""
+        return self.resources.kernel_blocks(weights, pairs)
+
+    def candidate_blocks(self, weights: int, pairs: int) -> int:
+        """In how many blocks the self-join should take the kernel's pairs."""
+        return 1
+
+    def own_source(self, source: object) -> str | None:
+        """How SQL refers to a source object that already lives in this database, or None for any other."""
+        return None
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.to_pylist() for column in self.fetch(sql).columns), strict=True))
+
+    def append(self, relation: str, select: str) -> str:
+        """Add rows to a scratch table, and return how SQL now refers to it."""
+        self.execute(f"insert into {relation}\n{select}")
+        return relation
+
+    def drop(self, relation: str) -> None:
+        """Free a scratch table early. Anything else is left alone."""
+        if relation in self._scratch:
+            self._scratch.remove(relation)
+            self.execute(f"drop table {relation}")
+
+    def objects(self) -> Mapping[str, str | None]:
+        """The tables and views in the schema, with their comments."""
+        listed = self.rows(scripts.render("state/objects", self.dialect, {"schema": self.schema}))
+        return {name.lower(): comment for name, comment in listed}
+
+    def create_schema(self) -> None:
+        self.execute(f"create schema if not exists {self.qualified_schema}")
+
+    @property
+    def qualified_schema(self) -> str:
+        return self.quote(self.schema)
+
+    def qualified(self, name: str) -> str:
+        return f"{self.qualified_schema}.{self.quote(name)}"
+
+    def published(self, name: str) -> str:
+        """How SQL refers to the current version of one of the corpus's tables."""
+        return self.qualified(name)
+
+    def user_table(self, name: str) -> str:
+        """A table name as a user typed it, each part quoted so that it stays a name."""
+        parts = re.findall(r'"((?:[^"]|"")*)"|`([^`]*)`|([^.]+)', name)
+        return ".".join(self.quote(double.replace('""', '"') or back or self.fold(bare)) for double, back, bare in parts)
+
+    def fold(self, name: str) -> str:
+        """What an unquoted name means."""
+        return name
+
+    def quote(self, name: str) -> str:
+        return scripts.quote_name(name, self.dialect)
+
+    def literal(self, value: str) -> str:
+        return scripts.quote_literal(value, self.dialect)
+
+    def _scratch_name(self, name: str) -> str:
+        self._names_given += 1
+        return self.quote(f"bowsql_{self._names_given}_{name}")
+
+    def _write_record(self, record: str | None) -> None:
+        if record:
+            self.execute(f"delete from {self.qualified('bowsql_corpus')}")
+            self.execute(f"insert into {self.qualified('bowsql_corpus')}\n{record}")
+
+    @contextmanager
+    def _dropping_scratch(self) -> Iterator[None]:
+        """After a failure the rollback drops them."""
+        try:
+            yield
+            for relation in list(self._scratch):
+                self.drop(relation)
+        finally:
+            self._scratch.clear()
+
+
+FunctionSteps = Callable[[Engine, str], dict[str, str]]
+PAIR_SCHEMA = pa.schema([("adoc", pa.int32()), ("bdoc", pa.int32()), ("similarity", pa.float64())])
+
+
+def kind_of(type_name: str) -> Kind:
+    """The broad kind of a type, in any engine's spelling."""
+    name = type_name.lower()
+    if re.fullmatch(r"u?(tiny|small|big|huge)?int(eger)?|(decimal|numeric)\(\d+, ?0\)", name):
+        return "integer"
+    if re.fullmatch(r"double( precision)?|real|float|(decimal|numeric)(\(.*\))?", name):
+        return "number"
+    return "text" if re.fullmatch(r"text|string|(varchar|character( varying)?)(\(\d+\))?", name) else "other"

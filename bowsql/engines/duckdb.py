@@ -1,0 +1,223 @@
+"""DuckDB: a file that bowsql opens, or a connection that the caller owns."""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import duckdb
+import pyarrow as pa
+
+from bowsql.engines.base import Engine, Publication
+from bowsql.engines.duckdb_file import DatabaseFile, explain_failure
+from bowsql.engines.resources import Resources
+from bowsql.errors import RefusedError
+from bowsql.text import Analyzer
+
+T = TypeVar("T")
+
+LOAD_BYTES = 32 * 2**20
+_READING_STATEMENTS = {"SELECT", "EXPLAIN"}
+# DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
+_registered: dict[str, object] = {}
+
+
+class DuckDBEngine(Engine):
+    dialect = "duckdb"
+    plain_join_rows = 10_000_000
+    block_join_rows = 20_000_000
+
+    def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:
+        super().__init__(resources)
+        self._database = DatabaseFile(database) if isinstance(database, str) else database
+        self._requested_schema = schema
+        self._worker = ThreadPoolExecutor(1, "bowsql")
+        self._function_names: list[str] = []
+
+    @property
+    def schema(self) -> str:
+        return self._requested_schema or self._current_schema
+
+    @property
+    def qualified_schema(self) -> str:
+        # Without the database's name, a schema named like the file is ambiguous.
+        return f"{self.quote(self._catalog)}.{self.quote(self.schema)}"
+
+    @contextmanager
+    def transaction(self, write: bool) -> Iterator[None]:
+        with self._connected(write), self._limited():
+            self._catalog, self._current_schema, first = self._connection.execute(
+                "select current_database(), current_schema(), txid_current()"
+            ).fetchall()[0]
+            ours = self.rows("select txid_current()") != [(first,)]
+            try:
+                if ours:
+                    self.execute("begin")
+                with self._dropping_scratch():
+                    yield
+                if ours:
+                    self.execute("commit")
+            except BaseException:
+                if ours:
+                    with suppress(duckdb.Error):
+                        self._connection.execute("rollback")
+                raise
+            finally:
+                self._forget_functions()
+
+    def execute(self, sql: str) -> None:
+        self._run(lambda: self._connection.execute(sql).fetchall())
+
+    def fetch(self, sql: str) -> pa.Table:
+        return self._run(lambda: self._connection.sql(sql).to_arrow_table())
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._run(lambda: self._connection.execute(sql).fetchall())
+
+    def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
+        statements = self._run(lambda: self._connection.extract_statements(sql))
+        for statement in statements:
+            # PIVOT first creates a temporary type for its columns, in a statement with no text of its own.
+            analyzes = statement.type.name == "EXPLAIN" and "analyze" in statement.query.lower()[:30]
+            if not write and statement.query and (statement.type.name not in _READING_STATEMENTS or analyzes):
+                raise RefusedError("This statement may change something. Add --write to allow it.")
+        search_path = self.rows("select current_setting('search_path')")[0][0]
+        if self._requested_schema and self.objects():
+            self.execute(f"set search_path = {self.literal(f'{self.qualified_schema},{self.quote(self._current_schema)}')}")
+
+        def run() -> pa.Table:
+            relation = self._connection.sql(sql) if statements else None
+            if relation is None:
+                return pa.table({})
+            return (relation if limit is None else relation.limit(limit)).to_arrow_table()
+
+        try:
+            return self._run(run)
+        finally:
+            with suppress(duckdb.Error):
+                self._connection.execute(f"set search_path = {self.literal(search_path)}")
+
+    def columns(self, relation: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in self.rows(f"describe select * from {relation} r")}
+
+    def stage(self, name: str, select: str) -> str:
+        relation = f"temp.main.{self._scratch_name(name)}"
+        self.execute(f"create temp table {relation} as\n{select}")
+        self._scratch.append(relation)
+        return relation
+
+    def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        relation = None
+        for table in _grouped(schema, batches):
+            self._connection.register("bowsql_arrow", table)
+            try:
+                select = "select * from bowsql_arrow"
+                relation = self.append(relation, select) if relation else self.stage(name, select)
+            finally:
+                with suppress(duckdb.Error):
+                    self._connection.unregister("bowsql_arrow")
+        assert relation
+        return relation
+
+    def produce(self, name: str, select: str) -> str:
+        self.execute(f"create or replace table {self.qualified(name)} as\n{select}")
+        return self.qualified(name)
+
+    def publish(self, publication: Publication) -> None:
+        """The tables are in place already; the commit shows them."""
+        self._write_record(publication.record)
+        for name in publication.emptied:
+            self.execute(f"delete from {self.qualified(name)}")
+        for name, derived in publication.derived.items():
+            # A view that names its own database breaks when the file is renamed or attached under another name.
+            select = derived.select.replace(f"{self.qualified_schema}.", "")
+            self.execute(f"create or replace view {self.qualified(name)} as\n{select}")
+        for name, comment in publication.comments.items():
+            kind = "view" if name in publication.derived else "table"
+            self.execute(f"comment on {kind} {self.qualified(name)} is {self.literal(comment)}")
+
+    @contextmanager
+    def functions(self, analyzer: Analyzer) -> Iterator[None]:
+        """Functions belong to the whole database, so each gets a unique name; macros belong to this connection."""
+        for name, (function, result_type) in analyzer.functions.items():
+            unique = f"{name}_{uuid.uuid4().hex}"
+            _registered[unique] = on_arrow = _on_arrow(function, result_type)
+            self._function_names.append(unique)
+            self._connection.create_function(unique, on_arrow, ["varchar"], result_type, type="arrow")  # type: ignore[call-overload]
+            self.execute(f"create or replace temp macro {name}(text) as {unique}(text)")
+        yield
+        for name in analyzer.functions:
+            self.execute(f"drop macro temp.main.{name}")
+
+    def close(self) -> None:
+        self._worker.shutdown()
+        if isinstance(self._database, DatabaseFile):
+            self._database.close()
+
+    @contextmanager
+    def _connected(self, write: bool) -> Iterator[None]:
+        if isinstance(self._database, DatabaseFile):
+            with self._database.opened(write) as self._connection:
+                yield
+        elif hasattr(self._database, "dialect"):
+            from bowsql.engines.alchemy import connected
+
+            with connected(self._database) as connection:
+                self._connection = connection.connection.driver_connection  # type: ignore[assignment]
+                yield
+        else:
+            self._connection = self._database
+            yield
+
+    @contextmanager
+    def _limited(self) -> Iterator[None]:
+        """Apply --threads and --memory-limit for one command, as the database may be the caller's."""
+        memory = self.resources.database_memory
+        wanted = {"threads": self.resources.thread_limit, "memory_limit": memory and f"{memory}B"}
+        before = {name: self.rows(f"select current_setting('{name}')")[0][0] for name in wanted if wanted[name]}
+        for name in before:
+            self.execute(f"set {name} = '{wanted[name]}'")
+        try:
+            yield
+        finally:
+            if not isinstance(self._database, DatabaseFile):
+                with suppress(duckdb.Error):
+                    for name, value in before.items():
+                        self._connection.execute(f"set {name} = '{value}'")
+
+    def _forget_functions(self) -> None:
+        while self._function_names:
+            name = self._function_names.pop()
+            # One that was rolled back cannot be removed, and stays referenced.
+            with suppress(duckdb.Error):
+                self._connection.remove_function(name)
+                del _registered[name]
+
+    def _run(self, work: Callable[[], T]) -> T:
+        """Run on another thread, since a running query does not notice Ctrl-C."""
+        future = self._worker.submit(work)
+        try:
+            return future.result()
+        except duckdb.Error as error:
+            raise explain_failure(error) from error
+        finally:
+            while not future.done():
+                self._connection.interrupt()
+                wait([future], timeout=0.02)
+
+
+def _on_arrow(function: Callable[[Sequence[str]], list[Any]], result_type: str) -> Callable[[pa.Array], pa.Array]:
+    return lambda texts: pa.array(function(texts.to_pylist()), result_type.replace("boolean", "bool"))
+
+
+def _grouped(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """Tables of bounded size; at least one, even if it is empty."""
+    group, size = [], 0
+    for batch in batches:
+        if size >= LOAD_BYTES:
+            yield pa.Table.from_batches(group, schema)
+            group, size = [], 0
+        group.append(batch)
+        size += batch.nbytes
+    yield pa.Table.from_batches(group, schema)

@@ -1,0 +1,51 @@
+"""The threads and memory that a command may use."""
+
+import math
+import os
+import re
+from dataclasses import dataclass
+
+from bowsql.errors import UsageError
+
+# The kernel's peak for a weight and for a kept pair, as measured.
+BYTES_PER_WEIGHT = 56
+BYTES_PER_PAIR = 48
+DEFAULT_KERNEL_MEMORY = 4 * 10**9
+SMALLEST_MEMORY_LIMIT = 64 * 10**6
+
+
+@dataclass(frozen=True)
+class Resources:
+    thread_limit: int | None = None
+    memory_limit: int | None = None
+
+    @classmethod
+    def parse(cls, threads: int | None, memory_limit: str | int | None) -> "Resources":
+        if threads is not None and threads < 1:
+            raise UsageError(f"--threads takes a whole number from 1, not {threads}.")
+        return cls(threads, None if str(memory_limit).lower() == "none" else _bytes(str(memory_limit)))
+
+    @property
+    def threads(self) -> int:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.thread_limit or usable or 1
+
+    @property
+    def database_memory(self) -> int | None:
+        """The database keeps what it has cached while the kernel runs, so the two share the limit."""
+        return self.memory_limit and self.memory_limit * 6 // 10
+
+    def kernel_blocks(self, weights: int, pairs: int) -> int:
+        budget = self.memory_limit // 2 if self.memory_limit else DEFAULT_KERNEL_MEMORY
+        needed = weights * BYTES_PER_WEIGHT + pairs * BYTES_PER_PAIR
+        return 1 if needed <= budget else math.ceil(2 * needed / budget)
+
+
+def _bytes(size: str) -> int:
+    parsed = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", size.strip().lower())
+    if parsed:
+        base = 1024 if parsed[3] else 1000
+        limit = int(float(parsed[1]) * base ** " kmgt".index(parsed[2] or " "))
+        if limit >= SMALLEST_MEMORY_LIMIT:
+            return limit
+    raise UsageError(f"--memory-limit takes a size of 64MB or more, such as 2GB, not {size!r}.")

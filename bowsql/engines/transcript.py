@@ -1,0 +1,90 @@
+"""An engine that runs nothing and writes down what it is asked to run."""
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+
+import pyarrow as pa
+
+from bowsql.engines.base import BlockJob, Engine, Publication
+from bowsql.engines.resources import Resources
+from bowsql.text import Analyzer
+
+_PUBLISHING = {
+    "duckdb": "All of this is one transaction.",
+    "postgres": "All of this is one transaction. A rebuild fills temporary tables, then deletes and inserts rows.",
+    "spark": "Each table is written under a new name, and views are moved onto them when all have been written.",
+}
+_DEFAULT_SCHEMAS = {"duckdb": "main", "postgres": "public", "spark": "default"}
+_FUNCTIONS = "bow_words, bow_is_stopword and bow_stem are Python functions."
+_ON_THE_CLIENT = " The next two steps run on the client, and their rows are copied back."
+
+
+class Transcript(Engine):
+    plain_join_rows = 1
+    block_join_rows = 1
+
+    def __init__(self, dialect: str, schema: str | None) -> None:
+        super().__init__(Resources())
+        self.dialect, self._schema = dialect, schema or _DEFAULT_SCHEMAS[dialect]
+        self._parts: list[str] = []
+        self.note(_PUBLISHING[dialect])
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self._parts) + "\n"
+
+    @property
+    def schema(self) -> str:
+        return self._schema
+
+    def note(self, text: str) -> None:
+        self._parts.append("\n".join(f"-- {line}" for line in text.splitlines()))
+
+    def execute(self, sql: str) -> None:
+        self._parts.append(f"{sql};")
+
+    def stage(self, name: str, select: str) -> str:
+        self._create("table" if self.dialect == "spark" else "temporary table", f"bowsql_{name}", select)
+        return f"bowsql_{name}"
+
+    def produce(self, name: str, select: str) -> str:
+        self._create("table", self.qualified(name), select)
+        return self.qualified(name)
+
+    def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        if any(map(len, batches)):
+            self.note(f"The client fills {name} ({', '.join(schema.names)}).")
+        return name
+
+    def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
+        self.note(_FUNCTIONS + _ON_THE_CLIENT * (self.dialect == "postgres"))
+        return nullcontext()
+
+    def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
+        self.note("The kernel reads these weights and fills bowsql_nominated (adoc, bdoc) with the pairs to score.")
+        self.execute(job.left(None))
+        return "bowsql_nominated"
+
+    def fetch(self, sql: str) -> pa.Table:
+        """Only counts are asked for, and there are no rows."""
+        return pa.table({"total": [0]})
+
+    def transaction(self, write: bool) -> AbstractContextManager[None]:
+        raise TypeError("A transcript has no transactions.")
+
+    def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
+        raise TypeError("A transcript runs nothing.")
+
+    def columns(self, relation: str) -> dict[str, str]:
+        raise TypeError("A transcript has no tables.")
+
+    def publish(self, publication: Publication) -> None:
+        raise TypeError("A transcript has no readers.")
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _create(self, kind: str, name: str, select: str) -> None:
+        lines = select.splitlines()
+        comments = next(number for number, line in enumerate(lines) if not line.startswith("--"))
+        self.execute("\n".join([*lines[:comments], f"create {kind} {name} as", *lines[comments:]]))

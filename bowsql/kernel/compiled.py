@@ -1,0 +1,18 @@
+"""The one way that the kernel's functions are compiled."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def compiled(function: Function) -> Function:
+    """Compile once per installation, and run without the interpreter lock."""
+    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy", fastmath={"contract"}))
+
+
+def inlined(function: Function) -> Function:
+    """Compile into each caller, which saves counting references to the arrays passed."""
+    return cast(Function, numba.njit(function, inline="always", error_model="numpy"))

@@ -1,0 +1,107 @@
+"""Documents as rows of a sparse matrix, and the copies among them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bowsql.kernel.compiled import compiled
+
+Integers = NDArray[np.int32]
+Positions = NDArray[np.uint32]
+Doubles = NDArray[np.float64]
+
+
+class Weights(NamedTuple):
+    """Document numbers, term numbers and positive unit-length weights, in any order."""
+
+    doc: Integers
+    term: Integers
+    weight: Doubles
+
+
+class Vectors(NamedTuple):
+    """Row `i` belongs to document `docs[i]` and spans `starts[i]:starts[i + 1]`. Documents ascend."""
+
+    docs: Integers
+    starts: Positions
+    terms: Positions
+    weights: Doubles
+
+
+@compiled
+def count_values(values: Integers, size: int) -> Positions:
+    counts = np.zeros(size, np.uint32)
+    for value in values:
+        counts[value] += 1
+    return counts
+
+
+def gather(weights: Weights, renumbered: Integers) -> tuple[Vectors, NDArray[np.uint64]]:
+    """One row per document, without the terms renumbered to -1, and a hash of each row that ignores its order."""
+    starts, terms, values, hashes = _gather(*weights, renumbered, int(weights.doc.max()) + 1)
+    docs = np.flatnonzero(np.diff(starts)).astype(np.int32)
+    return Vectors(docs, np.append(starts[docs], starts[-1:]), terms, values), hashes[docs]
+
+
+def find_spare_copies(vectors: Vectors, hashes: NDArray[np.uint64], best: int, terms: int) -> NDArray[np.intp]:
+    """For each row, the row whose neighbours it shares: itself, unless it is a spare copy.
+
+    Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
+    rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
+    """
+    order = np.argsort(hashes, kind="stable")
+    return _find_spare_copies(vectors.starts, vectors.terms, vectors.weights, hashes, order, best, terms)
+
+
+@compiled
+def _gather(
+    doc: Integers, term: Integers, weight: Doubles, renumbered: Integers, docs: int
+) -> tuple[Positions, Positions, Doubles, NDArray[np.uint64]]:
+    starts = np.zeros(docs + 2, np.uint32)
+    for i in range(len(doc)):
+        starts[doc[i] + 2] += renumbered[term[i]] >= 0
+    for i in range(2, docs + 2):
+        starts[i] += starts[i - 1]
+    terms = np.empty(starts[docs + 1], np.uint32)
+    weights = np.empty(starts[docs + 1], np.float64)
+    hashes = np.zeros(docs, np.uint64)
+    for i in range(len(doc)):
+        if renumbered[term[i]] >= 0:
+            place = starts[doc[i] + 1]
+            starts[doc[i] + 1] += 1
+            terms[place], weights[place] = renumbered[term[i]], weight[i]
+            mixed = np.uint64((np.int64(term[i]) << 32) + np.int64(weight[i] * 2.0**31)) * np.uint64(0x9E3779B97F4A7C15)
+            hashes[doc[i]] += (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+    return starts[: docs + 1], terms, weights, hashes
+
+
+@compiled
+def _find_spare_copies(
+    starts: Positions,
+    terms: Positions,
+    weights: Doubles,
+    hashes: NDArray[np.uint64],
+    order: NDArray[np.intp],
+    best: int,
+    term_count: int,
+) -> NDArray[np.intp]:
+    model = np.empty(len(order), np.intp)
+    spread = np.zeros(term_count)
+    copies, last = 0, 0
+    for row in order:
+        alike = copies > 0 and hashes[row] == hashes[last]
+        alike = alike and starts[row + 1] - starts[row] == starts[last + 1] - starts[last]
+        if alike:
+            for p in range(starts[last], starts[last + 1]):
+                spread[terms[p]] = weights[p]
+            # SQL sums a length in any order, so the weights of copies may differ in their last bits.
+            for p in range(starts[row], starts[row + 1]):
+                alike = alike and abs(spread[terms[p]] - weights[p]) <= 1e-14 * weights[p]
+            for p in range(starts[last], starts[last + 1]):
+                spread[terms[p]] = 0.0
+        copies = copies + 1 if alike else 1
+        if copies <= best + 1:
+            last = row
+        model[row] = last
+    return model

@@ -1,0 +1,51 @@
+"""Finding the documents and partitions that a user names."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bowsql.errors import NotFoundError, UsageError
+from bowsql.pipeline.session import Session
+
+
+class Document(NamedTuple):
+    doc: int
+    id: int | str
+    title: str | None
+    part: int
+    length: int
+
+
+def as_id(session: Session, value: object) -> int | str | None:
+    """The value in the type of the corpus's ids, or None if no id can equal it."""
+    if not session.state.loading.integer_ids:
+        return str(value)
+    whole = re.fullmatch(r"(-?[0-9]{1,19})(\.0)?", str(value).strip())
+    return int(whole[1]) if whole and abs(int(whole[1])) < 2**63 else None
+
+
+def find_documents(session: Session, values: Sequence[object]) -> list[Document]:
+    """The documents with these ids, in the order given."""
+    ids = [as_id(session, value) for value in values]
+    found = {row.id: Document(*row) for row in session.rows("queries/document", ids=ids)}
+    for value, wanted in zip(values, ids, strict=True):
+        if wanted not in found:
+            titled = session.first("queries/titled", title=str(value))
+            remedy = f"That title has the id {titled.id!r}." if titled else "Find one with `bowsql search TEXT`."
+            raise NotFoundError(f"No document has the id {value!r}. {remedy}")
+    return [found[wanted] for wanted in ids]
+
+
+def find_partition(session: Session, value: object, required: bool = False) -> int | None:
+    """The number of the partition with this value. Without a value: 0 if there are no partitions, else None."""
+    column = session.settings.partition_by
+    if value is None:
+        if column and required:
+            raise UsageError(f"The corpus is partitioned by {column}. Name one value with --partition.")
+        return None if column else 0
+    if not column:
+        raise UsageError("The corpus has no partitions, so --partition does not apply. Build with --partition-by COL.")
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if (found := session.first("queries/partition", value=text)) is None:
+        raise NotFoundError(f"No document has {column} = {text!r}. Check --partition.")
+    return int(found.part)

@@ -1,0 +1,53 @@
+"""What a build tells its user."""
+
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from bowsql.pipeline.documents import Change
+from bowsql.pipeline.session import Session
+from bowsql.result import Result, counted
+
+
+@dataclass
+class Work:
+    documents: int = 0
+    tokenised: int = 0
+    # How the pairs were found, if they were scored at all.
+    method: str | None = None
+    emptied: list[str] = field(default_factory=list)
+
+
+def summarise(session: Session, change: Change, work: Work) -> Result:
+    state = session.state
+    notes = list(change.notes)
+    if not session.produced:
+        notes.append("Nothing has changed.")
+    elif state.build > 1 and (change.added or change.changed or change.removed):
+        notes.append(f"Added {change.added:,}, updated {change.changed:,} and removed {change.removed:,}.")
+    pruned = f" ({state.terms - state.included_terms:,} pruned)" if state.included_terms < state.terms else ""
+    notes.append(
+        f"The corpus has {counted(state.documents, 'document')} ({state.empty_documents:,} with no terms), "
+        f"{counted(state.terms, 'term')}{pruned} and {counted(state.pairs, 'pair')}. "
+        f"Pairs kept: {state.settings.pairs_kept}."
+    )
+    if state.empty_documents and (titled := session.first("queries/titled_but_empty").documents):
+        columns = state.loading.columns
+        if columns.title and columns.title not in columns.body:
+            joined = " ".join(f"--body {name}" for name in (columns.title, *columns.body))
+            notes.append(f"Titles are not analysed, and {titled:,} with no terms have one. To use them: {joined}")
+    if work.emptied:
+        notes.append(f"Emptied {', '.join(work.emptied)}, which described the old corpus. Run those commands again.")
+    row = {
+        "documents": state.documents,
+        "added": change.added,
+        "updated": change.changed,
+        "removed": change.removed,
+        "tokenised": work.tokenised,
+        "empty_documents": state.empty_documents,
+        "terms": state.terms,
+        "pairs": state.pairs,
+        "pairs_kept": state.settings.pairs_kept,
+        "method": pa.scalar(work.method, pa.string()),
+    }
+    return Result(pa.Table.from_pylist([row]), notes=notes, upright=True)

@@ -1,0 +1,47 @@
+"""The closest pairs, one document's neighbours, and the terms behind a score."""
+
+from bowsql.pipeline.lookup import Document, find_documents, find_partition
+from bowsql.pipeline.scoring import self_join
+from bowsql.pipeline.session import Session
+from bowsql.result import Result
+
+
+def pairs(session: Session, n: int | None, partition: object) -> Result:
+    return Result(session.fetch("queries/pairs", n=n, part=find_partition(session, partition)))
+
+
+def similar(session: Session, id: object, n: int | None) -> Result:
+    (document,) = find_documents(session, [id])
+    settings = session.settings
+    if not settings.top_k or (n is not None and n <= settings.top_k):
+        stored = session.fetch("queries/stored_neighbors", id=document.id, n=n)
+        if len(stored) == n or not settings.min_similarity:
+            return Result(stored, notes=[] if len(stored) else [_why_alone(document)])
+    vector = session.inline("queries/vector", id=document.id)
+    found = rank_corpus(session, vector, n, except_doc=document.doc)
+    found.notes += [] if len(found) else [_why_alone(document)]
+    return found
+
+
+def rank_corpus(session: Session, vector: str, n: int | None, except_doc: int | None = None) -> Result:
+    """The documents by their cosine with one vector."""
+    scores = f"(\n{self_join(session, vector, session.tables['documents_terms'])}\n)"
+    return Result(session.fetch("queries/ranked", scores=scores, measure="similarity", except_doc=except_doc, n=n))
+
+
+def explain(session: Session, a: object, b: object, n: int | None) -> Result:
+    first, second = find_documents(session, [a, b])
+    terms = session.fetch("queries/explain", aid=first.id, bid=second.id)
+    total = sum(terms["contribution"].to_pylist())
+    note = f"{_named(first)} and {_named(second)} score {total:.4f}, from {len(terms):,} shared term(s)."
+    if first.part != second.part:
+        note = f"{_named(first)} and {_named(second)} are in different partitions, which are never compared."
+    return Result(terms.slice(0, n), notes=[note], unshown=["term"], bars="contribution")
+
+
+def _named(document: Document) -> str:
+    return f"{document.title} ({document.id})" if document.title else f"Document {document.id}"
+
+
+def _why_alone(document: Document) -> str:
+    return f"{_named(document)} {'shares no weighted term with another' if document.length else 'has no terms'}."

@@ -1,0 +1,23 @@
+"""Ranking the corpus for one new text."""
+
+from bowsql.errors import UsageError
+from bowsql.pipeline.lookup import find_partition
+from bowsql.pipeline.session import Session
+from bowsql.queries.new_texts import use_text, weigh_texts
+from bowsql.queries.pairs import rank_corpus
+from bowsql.result import Result
+
+
+def search(session: Session, text: str, n: int | None, by: str, partition: object) -> Result:
+    if by not in ("cosine", "bm25"):
+        raise UsageError(f"--by takes cosine or bm25, not {by!r}.")
+    use_text(session, text, find_partition(session, partition, required=True) or 0)
+    weights = weigh_texts(session)
+    if by == "cosine":
+        found = rank_corpus(session, weights, n)
+    else:
+        scores = session.inline("queries/bm25")
+        found = Result(session.fetch("queries/ranked", scores=scores, measure="score", except_doc=None, n=n))
+    if not len(found):
+        found.notes.append("No document shares a weighted term with this text. `bowsql analyze TEXT` shows why.")
+    return found

@@ -1,0 +1,16 @@
+-- One row is a way of writing a term. Numbers stand for both from here on; a term's shortest form has its lowest number.
+with spellings as (
+    {% if in_order %}
+    select spelling, spelling as word, min(term) as term from {{ ngrams }} group by spelling
+    {% else %}
+    select word as spelling, shown as word, term from {{ lexicon }} l where term is not null
+    {% endif %}
+)
+
+select
+    spelling,
+    word,
+    term,
+    {{ last_form }} + cast(row_number() over (order by term, length(word), word) as bigint) as form,
+    cast(dense_rank() over (order by term) as integer) as term_number
+from spellings

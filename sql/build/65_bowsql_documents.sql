@@ -1,0 +1,31 @@
+-- One row is a document as it was indexed: how many included terms it has, and the length of its weighted vector.
+with included as (
+    select c.doc, c.freq, f.idf
+    from {{ counts }} c
+    join {{ bowsql_forms }} f on f.form = c.form{{ and_same_part('f.part', 'c.part') }}
+    where f.idf is not null
+),
+
+{% if settings.weighting == 'bm25' %}
+relative_lengths as (
+    select r.doc, {{ double('l.length') }} * count(*) over (partition by r.part) / sum(l.length) over (partition by r.part) as relative_length
+    from {{ roster }} r
+    left join (select doc, {{ total('freq') }} as length from included group by doc) l on l.doc = r.doc
+),
+
+{% endif %}
+weighted as (
+    select i.doc, i.freq, {{ count_factor(settings.weighting, 'i.freq', 'l.relative_length') }} * i.idf as weight
+    from included i
+    {% if settings.weighting == 'bm25' %}
+    join relative_lengths l on l.doc = i.doc
+    {% endif %}
+)
+
+select
+    r.*,
+    coalesce(n.length, 0) as length,
+    coalesce({{ double('n.length') }} * count(*) over (partition by r.part) / sum(n.length) over (partition by r.part), 0) as relative_length,
+    n.norm
+from {{ roster }} r
+left join (select doc, {{ total('freq') }} as length, sqrt(sum(weight * weight)) as norm from weighted group by doc) n on n.doc = r.doc

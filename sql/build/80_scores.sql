@@ -1,0 +1,23 @@
+-- One row is a pair of documents that share a term, with their cosine. Every score comes from this self-join.
+-- It is asked about the kernel's candidates or about all pairs, a block at a time.
+select adoc, bdoc, similarity
+from (
+    select a.bowsql_doc as adoc, b.bowsql_doc as bdoc, {{ rounded('sum(a.freq_norm * b.freq_norm)') }} as similarity
+    {% if candidates %}
+    from {{ candidates }} c
+    join {{ left }} a on a.bowsql_doc = c.adoc
+    join {{ right }} b on b.bowsql_term = a.bowsql_term and b.bowsql_doc = c.bdoc
+    {% else %}
+    from {{ left }} a
+    join {{ right }} b on b.bowsql_term = a.bowsql_term{{ ' and a.bowsql_doc > b.bowsql_doc' if within_one_set else '' }}
+    {% endif %}
+    where a.freq_norm > 0 and b.freq_norm > 0
+    {% if blocks > 1 %}
+        and {{ 'c.bdoc' if candidates else 'a.bowsql_doc' }} % {{ blocks }} = {{ block }}
+        {% if candidates %}
+        and b.bowsql_doc % {{ blocks }} = {{ block }}
+        {% endif %}
+    {% endif %}
+    group by a.bowsql_doc, b.bowsql_doc
+) scored
+where similarity {{ '>= ' ~ floor | literal if floor else '> 0' }}

@@ -1,0 +1,17 @@
+-- One row is a pair that one of its documents counts among its best. Ties go to the smaller id.
+{% set always = 'similarity >= ' ~ keep.all_from | literal if keep.all_from is not none else 'false' %}
+with sides as (
+    select adoc, bdoc, similarity, adoc as doc, bdoc as other, 0 as side from {{ pairs }} p
+    {% if keep.both_sides %}
+    union all
+    select adoc, bdoc, similarity, bdoc, adoc, {{ 0 if within_one_set else 1 }} from {{ pairs }} p
+    {% endif %}
+)
+
+select adoc, bdoc, max(similarity) as similarity
+from (
+    select s.*, row_number() over (partition by side, doc{{ ', ' ~ always if keep.all_from is not none else '' }} order by similarity desc, other) as rank
+    from sides s
+) ranked
+where rank <= {{ keep.best }}{{ ' or ' ~ always if keep.all_from is not none else '' }}
+group by adoc, bdoc

@@ -1,0 +1,22 @@
+{# How DuckDB spells what differs between engines. Every dialect defines the same macros. #}
+{% macro text(value) %}cast({{ value }} as varchar){% endmacro %}
+{% macro double(value) %}cast({{ value }} as double){% endmacro %}
+{% macro text_type() %}varchar{% endmacro %}
+{% macro bytewise(value) %}{{ value }}{% endmacro %}
+{% macro rounded(value) %}round({{ value }}, 9){% endmacro %}
+{% macro line_feed() %}chr(10){% endmacro %}
+{% macro without_nul(value) %}replace({{ value }}, chr(0), ' '){% endmacro %}
+{% macro split_on_spaces(value) %}string_split({{ value }}, ' '){% endmacro %}
+{% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
+{% macro each_numbered(list, number, item) %}generate_subscripts({{ list }}, 1) as {{ number }}, unnest({{ list }}) as {{ item }}{% endmacro %}
+{% macro fits(value, pattern) %}regexp_matches({{ value }}, {{ pattern | literal }}){% endmacro %}
+{% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
+{% macro first_by(value, order) %}arg_min({{ value }}, ({{ order }})){% endmacro %}
+{% macro row_position() %}row_number() over (){% endmacro %}
+{% macro catalog_objects(schema) %}
+select table_name as name, comment from duckdb_tables()
+where database_name = current_database() and lower(schema_name) = lower({{ schema | literal }})
+union all
+select view_name, comment from duckdb_views()
+where database_name = current_database() and lower(schema_name) = lower({{ schema | literal }})
+{% endmacro %}

@@ -1,0 +1,21 @@
+{# How PostgreSQL spells what differs between engines. Every dialect defines the same macros. #}
+{% macro text(value) %}cast({{ value }} as text){% endmacro %}
+{% macro double(value) %}cast({{ value }} as double precision){% endmacro %}
+{% macro text_type() %}text{% endmacro %}
+{% macro bytewise(value) %}({{ value }} collate "C"){% endmacro %}
+{% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5) / 1e9){% endmacro %}
+{% macro line_feed() %}chr(10){% endmacro %}
+{% macro without_nul(value) %}{{ value }}{% endmacro %}
+{% macro split_on_spaces(value) %}string_to_array({{ bytewise(value) }}, ' '){% endmacro %}
+{% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
+{% macro each_numbered(list, number, item) %}generate_series(1, cardinality({{ list }})) as {{ number }}, unnest({{ list }}) as {{ item }}{% endmacro %}
+{% macro fits(value, pattern) %}({{ value }} ~ {{ pattern | literal }}){% endmacro %}
+{% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
+{% macro first_by(value, order) %}(array_agg({{ value }} order by {{ order }}))[1]{% endmacro %}
+{% macro row_position() %}row_number() over (){% endmacro %}
+{% macro catalog_objects(schema) %}
+select cast(c.relname as text) as name, obj_description(c.oid, 'pg_class') as comment
+from pg_class c
+join pg_namespace n on n.oid = c.relnamespace
+where n.nspname = {{ schema | literal }} and c.relkind in ('r', 'p', 'v', 'm', 'f')
+{% endmacro %}

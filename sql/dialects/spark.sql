@@ -1,0 +1,16 @@
+{# How Spark spells what differs between engines. Every dialect defines the same macros. #}
+{% macro text(value) %}cast({{ value }} as string){% endmacro %}
+{% macro double(value) %}cast({{ value }} as double){% endmacro %}
+{% macro text_type() %}string{% endmacro %}
+{% macro bytewise(value) %}{{ value }}{% endmacro %}
+{% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
+{% macro line_feed() %}char(10){% endmacro %}
+{% macro without_nul(value) %}replace({{ value }}, char(0), ' '){% endmacro %}
+{% macro split_on_spaces(value) %}split({{ value }}, ' '){% endmacro %}
+{% macro each(list, item) %}explode({{ list }}) as {{ item }}{% endmacro %}
+{% macro each_numbered(list, number, item) %}posexplode({{ list }}) as ({{ number }}, {{ item }}){% endmacro %}
+{% macro fits(value, pattern) %}({{ value }} rlike {{ pattern | literal }}){% endmacro %}
+{% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}){% endmacro %}
+{% macro first_by(value, order) %}min_by({{ value }}, struct({{ order }})){% endmacro %}
+{% macro row_position() %}monotonically_increasing_id(){% endmacro %}
+{% macro catalog_objects(schema) %}show tables in {{ schema | name }}{% endmacro %}

@@ -1,0 +1,2 @@
+-- The one row is the highest stored id.
+select max(id) as highest from {{ documents }}

@@ -1,0 +1,61 @@
+{# Expressions that several scripts share, on every engine. #}
+
+{# A term's weight in a document is count_factor * term_factor, before the vector is scaled to length 1. #}
+{% macro count_factor(weighting, count, relative_length) -%}
+    {%- if weighting in ('binary', 'idf') -%} {{ double(1) }}
+    {%- elif weighting == 'log-tfidf' -%} (1 + ln({{ double(count) }}))
+    {%- elif weighting == 'bm25' -%} {{ double(count) }} / ({{ count }} + 1.2e0 * (0.25e0 + 0.75e0 * {{ relative_length }}))
+    {%- else -%} {{ double(count) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro term_factor(weighting, documents, doc_freq) -%}
+    {%- set n = double(documents) -%}
+    {%- if weighting in ('binary', 'tf') -%} {{ double(1) }}
+    {%- elif weighting == 'tfidf' -%} ln({{ n }} / {{ doc_freq }})
+    {%- elif weighting == 'smooth-tfidf' -%} (1 + ln((1 + {{ n }}) / (1 + {{ doc_freq }})))
+    {%- elif weighting == 'bm25' -%} ln(1 + ({{ n }} - {{ doc_freq }} + 0.5e0) / ({{ doc_freq }} + 0.5e0))
+    {%- else -%} (1 + ln({{ n }} / {{ doc_freq }}))
+    {%- endif -%}
+{%- endmacro %}
+
+{# A bound is a count, or a fraction (numerator, denominator) that is compared without dividing, and so exactly. #}
+{% macro within(doc_freq, documents, low, high) -%}
+    {%- for bound, operator in [(low, '>='), (high, '<=')] if bound is not none -%}
+        {%- if bound is integer -%}
+            {{ doc_freq }} {{ operator }} {{ bound }}
+        {%- else -%}
+            cast({{ doc_freq }} as decimal(19, 0)) * {{ bound[1] }} {{ operator }} cast({{ documents }} as decimal(19, 0)) * {{ bound[0] }}
+        {%- endif -%}
+        {{ '' if loop.last else ' and ' }}
+    {%- else -%}
+        true
+    {%- endfor -%}
+{%- endmacro %}
+
+{# A body cut at spaces and line feeds. Any other white space is left to bow_words. #}
+{% macro pieces_of(body) %}{{ split_on_spaces("replace(" ~ body ~ ", " ~ line_feed() ~ ", ' ')") }}{% endmacro %}
+
+{% macro is_plain_integer(value) -%}
+    case when {{ fits(value, '^(0|-?[1-9][0-9]{0,18})$') }}
+        then cast({{ value }} as decimal(19, 0)) between -9223372036854775807 and 9223372036854775807 else false end
+{%- endmacro %}
+
+{% macro count_if(condition) %}count(case when {{ condition }} then 1 end){% endmacro %}
+{% macro total(value) %}cast(coalesce(sum({{ value }}), 0) as bigint){% endmacro %}
+{% macro first_rows(n) %}{% if n is not none %}limit {{ n }}{% endif %}{% endmacro %}
+
+{# Fragments that are empty unless the corpus has partitions. #}
+{% macro and_same_part(a, b) %}{% if settings.partition_by %} and {{ a }} = {{ b }}{% endif %}{% endmacro %}
+{% macro then_partition(value) %}{% if settings.partition_by %}, {{ value }} as {{ settings.partition_by | name }}{% endif %}{% endmacro %}
+
+{# Whether a document differs from what was indexed, or is on one side only. #}
+{% macro differs_from_indexed(document, indexed) -%}
+    (md5({{ document }}.body) is distinct from {{ indexed }}.digest
+    or {{ indexed }}.doc is null
+    or {{ document }}.title is distinct from {{ indexed }}.title
+    {%- if settings.partition_by %}
+
+    or {{ document }}.{{ settings.partition_by | name }} is distinct from {{ indexed }}.part_value
+    {%- endif -%})
+{%- endmacro %}

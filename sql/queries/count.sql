@@ -1,0 +1,2 @@
+-- The one row is the number of rows in a table.
+select count(*) as total from {{ rows }} r

@@ -1,0 +1,27 @@
+-- One row is a match with its lead over the next best document. A text with no match has one row with a null id.
+with ranked as (
+    select
+        adoc, bdoc, similarity,
+        cast(row_number() over best_first as integer) as rank,
+        similarity - coalesce(lead(similarity) over best_first, 0) as margin
+        {% if mutual %}
+        , row_number() over (partition by bdoc order by similarity desc, adoc) as rank_from_corpus
+        {% endif %}
+    from {{ scores }} s
+    window best_first as (partition by adoc order by similarity desc, bdoc)
+),
+
+kept as (
+    select * from ranked
+    where similarity >= {{ min_similarity | literal }}
+    {% if mutual %}
+        and rank = 1 and rank_from_corpus = 1
+    {% elif top_k %}
+        and rank <= {{ top_k }}
+    {% endif %}
+)
+
+select q.id as source_id, d.id, k.rank, k.similarity, {{ rounded('k.margin') }} as margin, q.title as source_title, d.title
+from {{ query_roster }} q
+left join kept k on k.adoc = q.doc
+left join {{ bowsql_documents }} d on d.doc = k.bdoc
