@@ -2,7 +2,7 @@
 
 Cheap arithmetic gives an upper bound on every score. Only a pair whose bound reaches the bar of one of its documents
 is scored in float64, rounded as SQL rounds it, and offered to their heaps. So ties cost no memory and none is missed.
-Indices are unsigned throughout, which spares the compiler a check for negative ones and lets it vectorise.
+Indices are unsigned in the hot loops, which spares the compiler a check for negative ones.
 """
 
 import numpy as np
@@ -10,11 +10,14 @@ from numpy import float32, int64, uint16, uint32, uint64
 from numpy.typing import NDArray
 
 from bowsql.kernel.compiled import compiled, inlined
-from bowsql.kernel.tiles import BILLION, QUANTUM, Shorts, Singles, Tile, quantise
+from bowsql.kernel.lanes import DENSE_LANES, MASK_LANES, aligned_zeros, lowest_bit, reaching, sum_dense_rows
+from bowsql.kernel.tiles import BILLION, OUT_OF_REACH, QUANTUM, Shorts, Singles, Tile
 from bowsql.kernel.vectors import Doubles, Positions
 
 LOW_HALF = 2**32 - 1
-# Under this share of a tile, visiting the postings again is cheaper than scanning every sum.
+# Left rows whose dense terms are summed together, while a slice of the dense rows is in cache.
+BATCH = 128
+# Under this share of a tile, following the postings again is cheaper than scanning every sum.
 FEW_POSTINGS = 0.125
 
 
@@ -24,92 +27,98 @@ def compare(
 ) -> tuple[int, int]:
     """Update both tiles' heaps, and list in `found` the pairs that reach `all_from`, as (left, right, score).
 
-    Stops early when `found` may overflow. Returns the next row to compare and the number of pairs listed.
+    Within one tile each row looks after its own heap only. Stops early when `found` may overflow, and returns the
+    next row to compare and the number of pairs listed.
     """
-    size = len(right.docs)
-    sums = np.zeros(size, float32)
-    dense_sums = np.zeros(size, uint16)
-    flags = np.zeros(size // 8 + 1, uint64)
-    hits = np.empty(size + 1, uint32)
-    bounds = np.empty(size + 1, float32)
+    size, width = len(right.docs), len(right.bars)
+    best = left.heaps.shape[1]
+    sums = aligned_zeros(width, float32)
+    batch = BATCH if right.dense.shape[1] else 0
+    dense_sums = aligned_zeros(batch * width, uint16).reshape(batch, width)
     spread = np.zeros(len(right.posting_starts))
-    # Within one tile a row meets only the rows before it, so each term's postings grow as the rows pass.
-    ends = right.posting_starts.copy() if same else right.posting_starts[1:]
-    if same:
-        for p in range(left.starts[first_row]):
-            ends[left.terms[p]] += 1
+    # The rows to consider: their bounds, their numbers and their bars.
+    bounds = aligned_zeros(width + MASK_LANES, float32)
+    every_row, some_rows = np.arange(width).astype(uint32), np.zeros(width + 1, uint32)
+    no_bars, some_bars = np.full(width + MASK_LANES, float32(OUT_OF_REACH)), np.ones(width + MASK_LANES, float32)
+    all_bars = no_bars if same else right.bars
 
     listed = 0
     for a in range(first_row, len(left.docs)):
         if listed + size > len(found):
             return a, listed
-        others = a if same else size
-        start, first, stop = left.starts[a], left.firsts[a], left.starts[a + 1]
-        middle = first
-        while middle < stop and left.terms[middle] < len(right.dense):
-            middle += uint32(1)
+        place = (a - first_row) % BATCH
+        if place == 0 and batch:
+            _sum_dense(left, a, right.dense, dense_sums)
+        start, first, middle, stop = left.starts[a], left.firsts[a], left.middles[a], left.starts[a + 1]
         # What was skipped, what each dense product loses to its shift, and float32's error.
         slack = float32(left.skipped[a] + (middle - first) * QUANTUM + (stop - first + 8) * 2.0**-23)
 
-        _add_dense(left.terms, left.weights, first, middle, right.dense, others, dense_sums)
-        postings = _add_postings(left.terms, left.weights, middle, stop, right, ends, sums)
-        if middle == first and postings < FEW_POSTINGS * others:
-            count = _revisit(left.terms, middle, stop, right, ends, sums, slack, left.bars[a], hits, bounds)
+        postings = _add_postings(left.terms, left.weights, middle, stop, right, sums)
+        scans = middle > first or postings > FEW_POSTINGS * size
+        if middle > first:
+            for j in range(uint64(width)):
+                sums[j] += float32(dense_sums[uint64(place), j]) * float32(QUANTUM)
+        if scans:
+            count = width
+            for j in range(uint64(width)):
+                bounds[j], sums[j] = sums[j] + slack if sums[j] > 0 else float32(0), 0.0
         else:
-            count = _scan(sums, dense_sums, others, right.bars, slack, left.bars[a], flags, hits, bounds)
+            count = _revisit(left, a, right, all_bars, slack, sums, bounds, some_rows, some_bars)
 
-        if count:
-            for p in range(start, stop):
-                spread[left.terms[p]] = left.weights[p]
-            for hit in range(count):
-                b = hits[hit]
-                if bounds[hit] < min(left.bars[a], right.bars[b]):
-                    continue
-                score = int64(_product(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1]) * BILLION + 0.5)
-                if score >= all_from:
-                    found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
-                    listed += 1
-                elif score >= floor:
-                    _offer(left.heaps, left.bars, a, score, right.docs[b])
-                    _offer(right.heaps, right.bars, b, score, left.docs[a])
+        is_spread = False
+        # While a heap is not full, any pair would enter it. Taking the most promising first spares most rechecks.
+        is_cold = best > 0 and left.heaps[a, 0] == 0 and count >= 4 * best
+        promising = _least_of_maxima(bounds, count, best) if is_cold else float32(0)
+        for sweep in range(0 if promising > left.bars[a] else 1, 2):
+            for at in range(0, count, MASK_LANES):
+                if sweep == 0:
+                    mask = reaching(bounds, no_bars, at, promising)
+                elif scans:
+                    mask = reaching(bounds, all_bars, at, left.bars[a])
+                else:
+                    mask = reaching(bounds, some_bars, at, left.bars[a])
+                while mask:
+                    hit = uint64(at) + lowest_bit(mask)
+                    mask &= mask - uint64(1)
+                    b = every_row[hit] if scans else some_rows[hit]
+                    bound, bounds[hit] = bounds[hit], 0.0
+                    if bound < min(left.bars[a], all_bars[b]) or (same and b == a):
+                        continue
+                    if not is_spread:
+                        is_spread = True
+                        for p in range(start, stop):
+                            spread[left.terms[p]] = left.weights[p]
+                    score = _score(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1])
+                    if score >= all_from:
+                        found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
+                        listed += not same or b < a
+                    elif score >= floor:
+                        _offer(left.heaps, left.bars, a, score, right.docs[b])
+                        if not same:
+                            _offer(right.heaps, right.bars, b, score, left.docs[a])
+        if is_spread:
             for p in range(start, stop):
                 spread[left.terms[p]] = 0.0
-        if same:
-            for p in range(start, stop):
-                ends[left.terms[p]] += 1
     return len(left.docs), listed
 
 
 @inlined
-def _times(a: np.uint16, b: np.uint16) -> np.uint16:
-    return uint16(uint32(uint32(a) * uint32(b)) >> uint32(16))
+def _sum_dense(left: Tile, first_row: int, dense: Shorts, sums: Shorts) -> None:
+    slices, terms, _ = dense.shape
+    for part in range(slices):
+        for a in range(first_row, min(first_row + BATCH, len(left.docs))):
+            span = int64(left.firsts[a]), int64(left.middles[a])
+            if span[1] > span[0]:
+                at = ((a - first_row) * slices + part) * DENSE_LANES
+                sum_dense_rows(sums, at, dense, part * terms, left.terms, left.quantised, span)
 
 
 @inlined
-def _add_dense(
-    terms: Positions, weights: Doubles, first: uint32, stop: uint32, dense: Shorts, size: int, sums: Shorts
-) -> None:
-    """Four terms a pass, to load and store the sums less often."""
-    last = int64(stop) - 1
-    for p in range(int64(first), last + 1, 4):
-        t0, t1, t2, t3 = terms[p], terms[min(p + 1, last)], terms[min(p + 2, last)], terms[min(p + 3, last)]
-        w0 = quantise(weights[p])
-        w1 = quantise(weights[p + 1]) if p + 1 <= last else uint16(0)
-        w2 = quantise(weights[p + 2]) if p + 2 <= last else uint16(0)
-        w3 = quantise(weights[p + 3]) if p + 3 <= last else uint16(0)
-        for j in range(uint64(size)):
-            sums[j] += (
-                _times(w0, dense[t0, j]) + _times(w1, dense[t1, j]) + _times(w2, dense[t2, j]) + _times(w3, dense[t3, j])
-            )
-
-
-@inlined
-def _add_postings(
-    terms: Positions, weights: Doubles, first: uint32, stop: uint32, right: Tile, ends: Positions, sums: Singles
-) -> int:
+def _add_postings(terms: Positions, weights: Doubles, first: uint32, stop: uint32, right: Tile, sums: Singles) -> int:
     postings = 0
     for p in range(first, stop):
-        weight, begin, end = float32(weights[p]), uint64(right.posting_starts[terms[p]]), uint64(ends[terms[p]])
+        begin, end = uint64(right.posting_starts[terms[p]]), uint64(right.posting_starts[terms[p] + uint32(1)])
+        weight = float32(weights[p])
         postings += int64(end - begin)
         for q in range(begin, end):
             sums[right.posting_rows[q]] += weight * right.posting_weights[q]
@@ -118,81 +127,65 @@ def _add_postings(
 
 @inlined
 def _revisit(
-    terms: Positions,
-    first: uint32,
-    stop: uint32,
+    left: Tile,
+    a: int,
     right: Tile,
-    ends: Positions,
-    sums: Singles,
+    all_bars: Singles,
     slack: float32,
-    bar: float32,
-    hits: Positions,
-    bounds: Singles,
-) -> uint64:
-    """List the rows whose bound reaches a bar, and clear the sums, by following the postings again."""
-    count = uint64(0)
-    for p in range(first, stop):
-        for q in range(uint64(right.posting_starts[terms[p]]), uint64(ends[terms[p]])):
-            b = right.posting_rows[q]
-            total, sums[b] = sums[b], 0.0
-            hits[count], bounds[count] = b, total + slack
-            count += uint64((total > 0) & (total + slack >= min(bar, right.bars[b])))
-    return count
-
-
-@inlined
-def _scan(
     sums: Singles,
-    dense_sums: Shorts,
-    size: int,
+    bounds: Singles,
+    rows: Positions,
     bars: Singles,
-    slack: float32,
-    bar: float32,
-    flags: NDArray[uint64],
-    hits: Positions,
-    bounds: Singles,
-) -> uint64:
-    """The same, by testing every sum without a branch and then reading the results eight at a time."""
-    flag_bytes = flags.view(np.uint8)
-    flags[size // 8] = 0
-    for j in range(uint64(size)):
-        total = sums[j] + float32(dense_sums[j]) * float32(QUANTUM)
-        flag_bytes[j] = (total > 0) & ((total + slack >= bar) | (total + slack >= bars[j]))
-    count = uint64(0)
-    for word in range(uint64(size // 8 + 1)):
-        if flags[word]:
-            for j in range(word * uint64(8), min(word * uint64(8) + uint64(8), uint64(size))):
-                hits[count], bounds[count] = j, sums[j] + float32(dense_sums[j]) * float32(QUANTUM) + slack
-                count += uint64(flag_bytes[j])
-    for j in range(uint64(size)):
-        sums[j] = 0.0
-    for j in range(uint64(size)):
-        dense_sums[j] = 0
-    return count
+) -> int:
+    """List the rows whose bound reaches a bar, and clear the sums, by following the postings again."""
+    count, own_bar = uint64(0), left.bars[a]
+    for p in range(left.middles[a], left.starts[a + 1]):
+        term = left.terms[p]
+        for q in range(uint64(right.posting_starts[term]), uint64(right.posting_starts[term + uint32(1)])):
+            b = right.posting_rows[q]
+            total, bar, sums[b] = sums[b], all_bars[b], 0.0
+            rows[count], bounds[count], bars[count] = b, total + slack, bar
+            count += uint64((total > 0) & (total + slack >= min(own_bar, bar)))
+    for j in range(uint64(MASK_LANES)):
+        bounds[count + j] = 0.0
+    return int64(count)
 
 
 @inlined
-def _product(spread: Doubles, terms: Positions, weights: Doubles, start: uint32, stop: uint32) -> float:
+def _least_of_maxima(bounds: Singles, count: int, groups: int) -> float32:
+    """A value that at least `groups` bounds reach, and not many more. Positive floats order as their bits do."""
+    bits, length = bounds.view(np.int32), uint64(count // groups)
+    least = np.int32(2**31 - 1)
+    for group in range(uint64(groups)):
+        most = np.int32(0)
+        for j in range(length):
+            most = max(most, bits[group * length + j])
+        least = min(least, most)
+    return np.int32(least).view(float32)
+
+
+@inlined
+def _score(spread: Doubles, terms: Positions, weights: Doubles, start: uint32, stop: uint32) -> int:
     total = 0.0
     for p in range(uint64(start), uint64(stop)):
         total += spread[terms[p]] * weights[p]
-    return total
+    return int64(total * BILLION + 0.5)
 
 
 @inlined
 def _offer(heaps: NDArray[int64], bars: Singles, row: int, score: int, doc: int) -> None:
     """Keep the pair if it beats the row's worst. One integer orders pairs by score, then by smaller document."""
-    size = heaps.shape[1]
+    size = uint64(heaps.shape[1])
     key = (score << 32) | (LOW_HALF - doc)
-    if size == 0 or key <= heaps[row, 0]:
-        return
-    place, child = 0, 1
-    while child < size:
-        if child + 1 < size:
-            child += heaps[row, child + 1] < heaps[row, child]
-        if heaps[row, child] >= key:
-            break
-        heaps[row, place] = heaps[row, child]
-        place, child = child, 2 * child + 1
-    heaps[row, place] = key
-    bars[row] = max(bars[row], float32((heaps[row, 0] >> 32) / BILLION))
+    if size > 0 and key > heaps[uint64(row), 0]:
+        at, one = uint64(row), uint64(1)
+        place, child = uint64(0), one
+        while child < size:
+            if child + one < size:
+                child += uint64(heaps[at, child + one] < heaps[at, child])
+            if heaps[at, child] >= key:
+                break
+            heaps[at, place] = heaps[at, child]
+            place, child = child, child + child + one
+        heaps[at, place] = key
+        bars[at] = max(bars[at], float32((heaps[at, 0] >> 32) * (1 / BILLION)))

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from bowsql.kernel.compare import LOW_HALF, compare
 from bowsql.kernel.rule import Keep, TooManyPairsError
-from bowsql.kernel.tiles import BILLION, Tile, make_tile
+from bowsql.kernel.tiles import BILLION, OUT_OF_REACH, Tile, make_tile
 from bowsql.kernel.vectors import Integers, Vectors, Weights, count_values, find_spare_copies, gather
 
 Pairs = NDArray[np.int32]
 """One row per pair: the left document, the right document, and their score in billionths."""
 
-NEVER = 2 * 10**9
+NEVER = int(OUT_OF_REACH * BILLION)
 # A term in this share of the documents costs less as a dense row than as postings.
 DENSE_SHARE = 1 / 32
 MOST_DENSE_TERMS = 1024
@@ -76,8 +76,9 @@ class _Search:
         gathered = list(pool.map(lambda weights: gather(weights, renumbered), sets))
         sizes = [len(vectors.docs) for vectors, _ in gathered]
         self._terms = len(frequencies)
-        self._dense_terms = min(int(np.count_nonzero(frequencies >= DENSE_SHARE * sizes[-1])), MOST_DENSE_TERMS)
-        self._tile_size = tile_size or _choose_tile_size(gathered[-1][0], self._terms, threads)
+        self._skip = max(keep.floor - UNSKIPPED, 0.0)
+        self._dense_terms = _count_dense_terms(frequencies, sizes[-1]) if self._skip < 0.5 else 0
+        self._tile_size = tile_size or _choose_tile_size(gathered[-1][0], self._terms, self._dense_terms, threads)
         self._sample = gathered[0][0]
         self._left = self._right = self._lay_out(*gathered[0], best=min(keep.best, sizes[-1]))
         if not self._within:
@@ -93,7 +94,7 @@ class _Search:
         sample = self._make_tile(vectors, chosen, 0, self._all_from)
 
         def count(tile: Tile) -> int:
-            unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), bars=np.full_like(tile.bars, 2))
+            unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), bars=np.full_like(tile.bars, OUT_OF_REACH))
             return sum(map(len, self._compare(sample, unheaped)))
 
         partners = sum(self._pool.map(count, self._right.tiles)) / len(chosen)
@@ -136,8 +137,7 @@ class _Search:
         return _Side(list(tiles), vectors.docs[spare], np.searchsorted(searched, models[spare]))
 
     def _make_tile(self, vectors: Vectors, rows: NDArray[np.intp], best: int, bar: int) -> Tile:
-        skip = max(self._floor / BILLION - UNSKIPPED, 0.0)
-        return make_tile(vectors, rows, self._terms, self._dense_terms, skip, best, bar / BILLION)
+        return make_tile(vectors, rows, self._terms, self._dense_terms, self._skip, best, bar / BILLION)
 
     def _compare(self, left: Tile, right: Tile) -> Iterator[Pairs]:
         row, buffer = 0, np.empty((16 * len(right.docs), 3), np.int32)
@@ -179,10 +179,16 @@ def _number_shared_terms(sets: list[Weights]) -> tuple[Integers, NDArray[np.uint
     return renumbered, counts[-1][shared]
 
 
-def _choose_tile_size(vectors: Vectors, terms: int, threads: int) -> int:
+def _count_dense_terms(frequencies: NDArray[np.uint32], documents: int) -> int:
+    """None in short documents: one dense term makes a row scan every sum, which only several repay."""
+    common = frequencies[frequencies >= DENSE_SHARE * documents][:MOST_DENSE_TERMS]
+    return len(common) if (common.astype(float) ** 2).sum() >= 0.05 * documents**2 else 0
+
+
+def _choose_tile_size(vectors: Vectors, terms: int, dense_terms: int, threads: int) -> int:
     """Long documents want their sums in the first-level cache; short ones want few tiles to look their terms up in."""
     rows, weights = len(vectors.docs), max(len(vectors.terms), 1)
-    size = 4096 if weights > 16 * rows else 16384
+    size = 4096 if dense_terms else 32768
     size = min(size, max(rows // (2 * threads), 512))
     # Every tile has a slot for every term, and those must not outgrow the weights themselves.
     return min(max(size, rows * terms // (2 * weights)), 2**16)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bowsql.kernel.compiled import compiled, inlined
+from bowsql.kernel.compiled import compiled
+from bowsql.kernel.lanes import DENSE_LANES, aligned_zeros
 from bowsql.kernel.vectors import Doubles, Integers, Positions, Vectors
 
 Singles = NDArray[np.float32]
@@ -19,6 +20,7 @@ Shorts = NDArray[np.uint16]
 QUANTUM = 2.0**-15
 # A score, rounded to nine decimals as in SQL, is held as a whole number of billionths.
 BILLION = 1e9
+OUT_OF_REACH = 8.0
 
 
 class Tile(NamedTuple):
@@ -27,10 +29,12 @@ class Tile(NamedTuple):
     starts: Positions
     terms: Positions
     weights: Doubles
-    # Where each row's search begins, and the most that the terms before that can add to a score.
+    quantised: Shorts
+    # Where each row's search begins, where its dense terms end, and the most that the skipped ones can add to a score.
     firsts: Positions
+    middles: Positions
     skipped: Singles
-    # Columns.
+    # Columns. The dense rows are cut into slices: `dense[slice, term, lane]`.
     dense: Shorts
     posting_starts: Positions
     posting_rows: Shorts
@@ -45,15 +49,8 @@ def make_tile(
 ) -> Tile:
     """Lay out the given rows. A row's search may skip its commonest terms while their length stays under `skip`."""
     arrays = _lay_out(vectors.starts, vectors.terms, vectors.weights, rows, terms, dense_terms, skip)
-    return Tile(
-        vectors.docs[rows], *arrays, np.zeros((len(rows), best), np.int64), np.full(len(rows), bar, np.float32)
-    )
-
-
-@inlined
-def quantise(weight: float) -> np.uint16:
-    """Rounded up, so that products are upper bounds; and at least 256, so that no product vanishes."""
-    return np.uint16(max(int(weight * 46341.0) + 1, 256))
+    width = -(-len(rows) // DENSE_LANES) * DENSE_LANES
+    return Tile(vectors.docs[rows], *arrays, np.zeros((len(rows), best), np.int64), np.full(width, bar, np.float32))
 
 
 @compiled
@@ -65,7 +62,7 @@ def _lay_out(
     term_count: int,
     dense_terms: int,
     skip: float,
-) -> tuple[Positions, Positions, Doubles, Positions, Singles, Shorts, Positions, Shorts, Singles]:
+) -> tuple[Positions, Positions, Doubles, Shorts, Positions, Positions, Singles, Shorts, Positions, Shorts, Singles]:
     size = len(rows)
     starts = np.zeros(size + 1, np.uint32)
     posting_starts = np.zeros(term_count + 2, np.uint32)
@@ -88,15 +85,20 @@ def _lay_out(
     terms = np.empty(starts[size], np.uint32)
     weights = np.empty(starts[size], np.float64)
     posting_weights = np.empty(starts[size], np.float32)
-    dense = np.zeros((dense_terms, size), np.uint16)
-    ends = starts.copy()
+    quantised = np.empty(starts[size] if dense_terms else 0, np.uint16)
+    slices = -(-size // DENSE_LANES)
+    dense = aligned_zeros(slices * dense_terms * DENSE_LANES, np.uint16).reshape(slices, dense_terms, DENSE_LANES)
+    ends, middles = starts.copy(), starts.copy()
     for term in range(term_count):
         for p in range(posting_starts[term], posting_starts[term + 1]):
             row = posting_rows[p]
             terms[ends[row]], weights[ends[row]], posting_weights[p] = term, exact[p], exact[p]
-            ends[row] += 1
             if term < dense_terms:
-                dense[term, row] = quantise(exact[p])
+                # Rounded up, so that products are upper bounds; and at least 256, so that no product vanishes.
+                quantised[ends[row]] = max(int(exact[p] * 46341.0) + 1, 256)
+                dense[row // DENSE_LANES, term, row % DENSE_LANES] = quantised[ends[row]]
+                middles[row] += 1
+            ends[row] += 1
 
     firsts = starts.copy()
     skipped = np.zeros(size, np.float32)
@@ -105,5 +107,5 @@ def _lay_out(
         while firsts[i] < starts[i + 1] and squares + weights[firsts[i]] ** 2 < skip * skip:
             squares += weights[firsts[i]] ** 2
             firsts[i] += 1
-        skipped[i] = np.sqrt(squares)
-    return starts, terms, weights, firsts, skipped, dense, posting_starts, posting_rows, posting_weights
+        skipped[i], middles[i] = np.sqrt(squares), max(middles[i], firsts[i])
+    return starts, terms, weights, quantised, firsts, middles, skipped, dense, posting_starts, posting_rows, posting_weights
