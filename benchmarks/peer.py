@@ -43,12 +43,16 @@ def vectorizer(language="english", ngrams=1, pairs_of_characters=False):
         terms = []
         for sentence in re.split(r"[.!?](?!\w)", text.lower()):
             words = pattern.findall(sentence)
-            stems = [None if word in stops else stem for word, stem in zip(words, stemmer.stemWords(words), strict=True)]
+            stems = [
+                None if word in stops else stem for word, stem in zip(words, stemmer.stemWords(words), strict=True)
+            ]
             terms += filter(None, stems)
             terms += [f"{a} {b}" for a, b in zip(stems, stems[1:], strict=False) if a and b]  # noqa: RUF007
         return terms
 
-    return TfidfVectorizer(analyzer=analyse if ngrams == 1 else analyse_with_bigrams, sublinear_tf=True, smooth_idf=False)
+    return TfidfVectorizer(
+        analyzer=analyse if ngrams == 1 else analyse_with_bigrams, sublinear_tf=True, smooth_idf=False
+    )
 
 
 def read(path):

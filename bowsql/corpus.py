@@ -4,7 +4,11 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from bowsql.connection import Connection, row_limit
+from bowsql.api_grouping import Grouping
+from bowsql.api_learning import Learning
+from bowsql.api_picking import Picking
+from bowsql.api_reporting import Reporting
+from bowsql.connection import row_limit
 from bowsql.options import BuildArguments, Source, SourceArguments, split_arguments
 from bowsql.result import Result
 from bowsql.settings import SettingOptions
@@ -30,7 +34,7 @@ def connect(
     return Corpus(database, schema, threads, memory_limit, progress)
 
 
-class Corpus(Connection):
+class Corpus(Picking, Grouping, Learning, Reporting):
     """Documents, their terms and their similarities, in one schema. `n=None` gives every row."""
 
     def __enter__(self) -> Self:

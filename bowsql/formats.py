@@ -113,7 +113,9 @@ def _grid(table: "pa.Table", layout: Layout) -> _Grid:
     rows = list(rows_of(table))
     names = list(map(_shown, table.column_names))
     if layout.upright and len(rows) == 1:
-        return _Grid(["", ""], [False, False], [[name, _shown(value)] for name, value in zip(names, rows[0], strict=True)])
+        return _Grid(
+            ["", ""], [False, False], [[name, _shown(value)] for name, value in zip(names, rows[0], strict=True)]
+        )
     numeric = [str(kind).startswith(("int", "uint", "float", "double", "decimal")) for kind in table.schema.types]
     cells = [list(map(_shown, row)) for row in rows]
     if layout.bars and rows:
@@ -156,7 +158,9 @@ def _write_rich_table(grid: _Grid, stream: Any, header: bool) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_header=header, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for name, numeric in zip(grid.names, grid.numeric, strict=True):
         style = "cyan" if not name and header else ""
-        table.add_column(Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold", style=style)
+        table.add_column(
+            Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold", style=style
+        )
     for cells in grid.cells:
         table.add_row(*map(Text, cells))
     Console(file=stream).print(table)

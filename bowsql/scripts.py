@@ -56,7 +56,10 @@ def _source(script: str) -> str:
 @cache
 def _environment(dialect: str) -> minijinja.Environment:
     return minijinja.Environment(
-        filters={"name": lambda name: quote_name(name, dialect), "literal": lambda value: quote_literal(value, dialect)},
+        filters={
+            "name": lambda name: quote_name(name, dialect),
+            "literal": lambda value: quote_literal(value, dialect),
+        },
         undefined_behavior="strict",
         trim_blocks=True,
         lstrip_blocks=True,

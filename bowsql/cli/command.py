@@ -95,7 +95,10 @@ class Call:
     @contextmanager
     def corpus(self) -> Iterator[Corpus]:
         import_arrow_without_pandas()
-        with progress_bar(not self.output.quiet) as progress, bowsql.connect(**self.connection, progress=progress) as corpus:
+        with (
+            progress_bar(not self.output.quiet) as progress,
+            bowsql.connect(**self.connection, progress=progress) as corpus,
+        ):
             yield corpus
 
     def answer(self, ask: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:

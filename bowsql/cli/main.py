@@ -1,5 +1,6 @@
 """The entry point, where every failure becomes a short message and an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -9,8 +10,9 @@ from typing import NoReturn
 import click
 
 from bowsql import BowsqlError, DatabaseError
-from bowsql.cli import building, questions
+from bowsql.cli import building, grouping, learning, picking, questions, reporting
 from bowsql.cli.output import say
+from bowsql.cli.startup import tune_interpreter
 
 INTERRUPTED = 130
 
@@ -21,7 +23,7 @@ def cli() -> None:
     """Bag-of-words text mining inside a SQL database. Start with `bowsql demo`; options go after the command."""
 
 
-for module in (building, questions):
+for module in (building, questions, picking, grouping, learning, reporting):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             cli.add_command(command)
@@ -55,7 +57,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    tune_interpreter()
     code = run()
+    # Otherwise the interpreter looks through every object for garbage as it exits.
+    gc.freeze()
     # Whatever a closed pipe left unwritten must not be flushed again on the way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(code)

@@ -14,7 +14,9 @@ SOURCE = [
     click.Argument(["sources"], nargs=-1, metavar="[SOURCE]..."),
     option("--id", metavar="COL", help="The id column. [default: id, else numbered]"),
     option("--title", metavar="COL", help="The column shown as the title. It is not analysed. [default: title]"),
-    option("--body", metavar="COL", multiple=True, help="The text column; repeat to join some. [default: body or text]"),
+    option(
+        "--body", metavar="COL", multiple=True, help="The text column; repeat to join some. [default: body or text]"
+    ),
     option("--keep", metavar="COL", multiple=True, help="A column to copy into `documents`; repeat for more."),
     option("--table", metavar="NAME", help="Read a table or view."),
     option("--query", metavar="SQL", help="Read a query's rows."),

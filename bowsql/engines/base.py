@@ -1,5 +1,6 @@
 """What the pipeline asks of a database. Each engine answers in its own way, so nothing else needs to know which."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -56,7 +57,10 @@ class Engine(ABC):
     dialect: str
     # `auto` prefers the plain self-join up to this many rows, and runs it in blocks of that many.
     plain_join_rows: ClassVar[int]
-    block_join_rows: ClassVar[float]
+    block_join_rows: ClassVar[float] = math.inf
+    # How much text is counted at a time, and how many weights the self-join looks candidates up in at a time.
+    block_text_bytes: ClassVar[float] = math.inf
+    block_weights: ClassVar[float] = math.inf
 
     def __init__(self, resources: Resources) -> None:
         self.resources = resources
@@ -137,10 +141,6 @@ class Engine(ABC):
         """Into how many blocks the documents must be cut for two of them to fit the kernel's memory."""
         return self.resources.kernel_blocks(weights, pairs)
 
-    def candidate_blocks(self, weights: int, pairs: int) -> int:
-        """In how many blocks the self-join should take the kernel's pairs."""
-        return 1
-
     def own_source(self, source: object) -> str | None:
         """How SQL refers to a source object that already lives in this database, or None for any other."""
         return None
@@ -181,7 +181,9 @@ class Engine(ABC):
     def user_table(self, name: str) -> str:
         """A table name as a user typed it, each part quoted so that it stays a name."""
         parts = re.findall(r'"((?:[^"]|"")*)"|`([^`]*)`|([^.]+)', name)
-        return ".".join(self.quote(double.replace('""', '"') or back or self.fold(bare)) for double, back, bare in parts)
+        return ".".join(
+            self.quote(double.replace('""', '"') or back or self.fold(bare)) for double, back, bare in parts
+        )
 
     def fold(self, name: str) -> str:
         """What an unquoted name means."""

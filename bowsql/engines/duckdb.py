@@ -27,6 +27,8 @@ class DuckDBEngine(Engine):
     dialect = "duckdb"
     plain_join_rows = 10_000_000
     block_join_rows = 20_000_000
+    block_text_bytes = 20_000_000
+    block_weights = 3_500_000
 
     def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:
         super().__init__(resources)
@@ -84,7 +86,9 @@ class DuckDBEngine(Engine):
                 raise RefusedError("This statement may change something. Add --write to allow it.")
         search_path = self.rows("select current_setting('search_path')")[0][0]
         if self._requested_schema and self.objects():
-            self.execute(f"set search_path = {self.literal(f'{self.qualified_schema},{self.quote(self._current_schema)}')}")
+            self.execute(
+                f"set search_path = {self.literal(f'{self.qualified_schema},{self.quote(self._current_schema)}')}"
+            )
 
         def run() -> pa.Table:
             relation = self._connection.sql(sql) if statements else None
@@ -117,6 +121,7 @@ class DuckDBEngine(Engine):
             finally:
                 with suppress(duckdb.Error):
                     self._connection.unregister("bowsql_arrow")
+        pa.default_memory_pool().release_unused()
         assert relation
         return relation
 

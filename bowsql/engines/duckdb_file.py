@@ -12,6 +12,8 @@ from bowsql.scripts import quote_literal
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
 STORAGE_VERSION = "v1.4.0"
+# Without these a file is about twice as large, and a build about a tenth shorter.
+SLOW_COMPRESSION = "fsst,dict_fsst,alp,alprd,rle"
 
 
 class DatabaseFile:
@@ -71,6 +73,7 @@ class DatabaseFile:
                 connection.close()
                 raise DatabaseError(f"{self._shown} is not a DuckDB database. Give --db another path.")
         connection.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
+        connection.execute(f"set disabled_compression_methods = '{SLOW_COMPRESSION}'")
         return connection
 
     def _create(self) -> None:
@@ -85,7 +88,9 @@ def explain_failure(error: duckdb.Error, path: str = "The database") -> BowsqlEr
     message = str(error).strip()
     if "lock on file" in message or "being used by another process" in message:
         holder = re.search(r"PID \d+", message)
-        return BusyError(f"{path} is locked by another process{f' ({holder[0]})' if holder else ''}. Close it and retry.")
+        return BusyError(
+            f"{path} is locked by another process{f' ({holder[0]})' if holder else ''}. Close it and retry."
+        )
     if "different configuration" in message or "file handle conflict" in message:
         return BusyError(f"{path} is already open in this process. Close it, or pass that connection to connect().")
     if "conflict" in message.lower() and isinstance(error, duckdb.TransactionException):

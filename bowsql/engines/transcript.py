@@ -21,7 +21,6 @@ _ON_THE_CLIENT = " The next two steps run on the client, and their rows are copi
 
 class Transcript(Engine):
     plain_join_rows = 1
-    block_join_rows = 1
 
     def __init__(self, dialect: str, schema: str | None) -> None:
         super().__init__(Resources())

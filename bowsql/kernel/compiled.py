@@ -10,7 +10,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 def compiled(function: Function) -> Function:
     """Compile once per installation, and run without the interpreter lock."""
-    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy", fastmath={"contract", "reassoc"}))
+    return cast(
+        Function, numba.njit(function, nogil=True, cache=True, error_model="numpy", fastmath={"contract", "reassoc"})
+    )
 
 
 def inlined(function: Function) -> Function:

@@ -108,4 +108,16 @@ def _lay_out(
             squares += weights[firsts[i]] ** 2
             firsts[i] += 1
         skipped[i], middles[i] = np.sqrt(squares), max(middles[i], firsts[i])
-    return starts, terms, weights, quantised, firsts, middles, skipped, dense, posting_starts, posting_rows, posting_weights
+    return (
+        starts,
+        terms,
+        weights,
+        quantised,
+        firsts,
+        middles,
+        skipped,
+        dense,
+        posting_starts,
+        posting_rows,
+        posting_weights,
+    )

@@ -6,15 +6,16 @@ from typing import Any
 
 from bowsql.errors import NotFoundError, SourceError, UsageError
 from bowsql.kernel import Keep
+from bowsql.options import Source
 from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
-from bowsql.options import Source
 from bowsql.pipeline.incoming import check_ids
 from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
 from bowsql.pipeline.summary import Work, summarise
+from bowsql.pipeline.texts import Texts
 from bowsql.result import Result
 from bowsql.settings import parse_option
 
@@ -23,7 +24,9 @@ _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle sim
 TYPICAL_SHORT_DOCUMENT = 150
 
 
-def build(session: Session, source: Source, options: Mapping[str, Any], may_replace: bool, max_removed: object) -> Result:
+def build(
+    session: Session, source: Source, options: Mapping[str, Any], may_replace: bool, max_removed: object
+) -> Result:
     before = session.state
     if not before.build and not source:
         raise NotFoundError("There are no stored documents to build from. Give a source: `bowsql build FILE`.")
@@ -74,7 +77,9 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
         session.stage("build/01_unchanged")
         held = session.first("build/02_still_valid")
         if held.null_bodies:
-            session.produce("load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=None)
+            session.produce(
+                "load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=None
+            )
             return _index(session, before, needs_terms)
         work.documents = work.tokenised = held.documents
         if reuse:
@@ -89,8 +94,7 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     expect_text(session, work.documents * TYPICAL_SHORT_DOCUMENT)
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
-    session.inline("build/05_texts", reuse=reuse)
-    indexing.count_terms(session, reuse, last_form)
+    indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)
     indexing.weigh_terms(session, reuse)
     if needs_terms and work.documents:
         _check_terms_remain(session)

@@ -89,7 +89,9 @@ def remove_documents(session: Session, ids: Sequence[object]) -> Change:
     if unknown:
         raise NotFoundError(f"No document has the id {', '.join(map(repr, unknown))}; nothing was removed. Check it.")
     if typed:
-        session.produce("load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=listed)
+        session.produce(
+            "load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=listed
+        )
     return Change(removed=len(typed))
 
 
@@ -111,7 +113,9 @@ def _stored_id_type(session: Session, incoming: Incoming) -> bool:
     integer_ids = session.state.loading.integer_ids
     if integer_ids and incoming.has_ids and kind_of(incoming.types["id"]) != "integer":
         if odd := session.first("load/not_integer", column="id"):
-            raise SourceError(f"The corpus has integer ids, and {odd.id!r} is not one. Only `build --replace` changes that.")
+            raise SourceError(
+                f"The corpus has integer ids, and {odd.id!r} is not one. Only `build --replace` changes that."
+            )
     elif not integer_ids and not incoming.has_ids:
         raise SourceError("The corpus has text ids, and the source has none. Name them with --id, or use --replace.")
     return integer_ids
@@ -127,7 +131,9 @@ def _first_id_for(session: Session, incoming: Incoming, stored: dict[str, str]) 
     return max(loading.highest_id, _highest_id(session)) + 1
 
 
-def _conform(session: Session, incoming: Incoming, integer_ids: bool, first_id: int, stored: dict[str, str]) -> list[str]:
+def _conform(
+    session: Session, incoming: Incoming, integer_ids: bool, first_id: int, stored: dict[str, str]
+) -> list[str]:
     """Define `conformed`, the incoming rows in their stored types, and return its kept columns."""
     keep = list(incoming.columns.kept_as)
     types = [_conversion(session, name, incoming.types[name], stored.get(name)) for name in keep]

@@ -41,7 +41,7 @@ def stage_incoming(session: Session, source: Source, on_bytes: Callable[[int], N
     incoming.size = extent.documents
     if extent.longest > LONGEST_DOCUMENT:
         raise RefusedError(
-            f"A document has {extent.longest:,} characters; the limit is {LONGEST_DOCUMENT:,}. "
+            f"A document has {extent.longest:,} bytes; the limit is {LONGEST_DOCUMENT:,}. "
             "Split it, for example with --lines."
         )
     if incoming.has_ids:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from bowsql.engines.base import Engine
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
+from bowsql.pipeline.texts import Texts
 from bowsql.text import analysis_version, read_stop_words, read_synonyms
 
 SYNONYM_SCHEMA = pa.schema([("stems", pa.string()), ("size", pa.int32()), ("term", pa.string()), ("word", pa.string())])
@@ -35,14 +36,15 @@ def load_synonyms(session: Session) -> str:
     return session.load("bowsql_synonyms", pa.Table.from_pylist([row._asdict() for row in synonyms], SYNONYM_SCHEMA))
 
 
-def parse(session: Session) -> None:
-    """From `texts` to `words` and `lexicon`; and to `tokens` and `ngrams`, for those who need the order."""
+def parse(session: Session, texts: Texts) -> None:
+    """From the texts to `words` and `lexicon`; and to `tokens` and `ngrams`, for those who need the order."""
     session.progress("Finding words", None)
 
     def call_functions(host: Engine, pieces: str) -> dict[str, str]:
         hosted = Session(host, session.state, {"pieces": pieces}, session.progress)
         return {"words": hosted.stage("build/20_words"), "stems": hosted.stage("build/30_stems")}
 
+    texts.define(texts.stretches)
     pieces = session.stage("build/10_pieces")
     session.tables |= session.engine.run_with_functions(session.state.analyzer(), pieces, call_functions)
     session.drop("pieces")
@@ -53,20 +55,31 @@ def parse(session: Session) -> None:
     session.inline("build/37_ngrams")
 
 
-def count_terms(session: Session, reuse: bool = False, last_form: int = 0) -> None:
-    """From `texts` to `forms` and `counts`. With `reuse`, the counts of `unchanged` documents come from the last build."""
-    parse(session)
+def count_terms(session: Session, texts: Texts, last_form: int = 0) -> None:
+    """From the texts to `forms` and `counts`."""
+    parse(session, texts)
     session.progress("Counting terms", None)
     if session.state.needs_word_order:
         session.stage("build/37_ngrams")
-    session.stage("build/40_forms", last_form=last_form)
-    session.stage("build/50_counts", reuse=reuse)
-    session.drop("words", "stems", "ngrams")
+        session.stage("build/40_forms", last_form=last_form)
+        session.stage("build/50_counts")
+    else:
+        session.stage("build/40_forms", last_form=last_form)
+        blocks = texts.blocks()
+        (session.stage if len(blocks) > 1 else session.inline)("build/45_piece_terms")
+        for done, block in enumerate(blocks):
+            session.progress("Counting terms", done / len(blocks))
+            texts.define(block)
+            (session.append if done else session.stage)("build/50_counts")
+    session.drop("words", "stems", "ngrams", "piece_terms")
 
 
 def weigh_terms(session: Session, reuse: bool) -> None:
-    """From `roster` and `counts` to `vocabulary` and `documents_terms`."""
+    """From `roster` and `counts` to `vocabulary` and `documents_terms`. `reuse` adds the `unchanged` documents."""
     session.progress("Weighting terms", None)
+    if reuse:
+        session.append("build/51_kept_counts", "counts")
+    session.inline("build/52_parted_counts")
     session.stage("build/55_usage", reuse=reuse)
     session.produce("build/56_bowsql_parts")
     session.produce("build/60_vocabulary", reuse=reuse)

@@ -35,7 +35,9 @@ def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks:
 
     block_pairs = blocks * blocks if right else blocks * (blocks + 1) // 2
     function = partial(nominate_block, keep, right is None, most_pairs, block_pairs)
-    return session.engine.run_kernel(BlockJob(function, weights(left), weights(right) if right else None, blocks), report)
+    return session.engine.run_kernel(
+        BlockJob(function, weights(left), weights(right) if right else None, blocks), report
+    )
 
 
 def nominate_block(

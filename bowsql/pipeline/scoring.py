@@ -65,8 +65,8 @@ def score_pairs(session: Session, job: Job, method: str = "auto") -> str:
 
 
 def self_join(session: Session, left: str, right: str | None, floor: float = 0.0, **which_pairs: object) -> str:
-    """The SELECT that scores pairs: all of them, unless given `candidates` or a `block` of `blocks`."""
-    values = {"candidates": None, "blocks": 1} | which_pairs
+    """The SELECT that scores pairs: all of them, or the `candidates` in a `span`, or a `block` of `blocks`."""
+    values = {"candidates": None, "span": None, "blocks": 1} | which_pairs
     return session.sql(
         "build/80_scores", left=left, right=right or left, within_one_set=right is None, floor=floor, **values
     )
@@ -96,11 +96,13 @@ def _score_candidates(session: Session, job: Job, best_pairs: int) -> str:
     candidates = nominate(session, job.keep, job.left, job.right, kernel_blocks, MOST_PAIRS)
     if kernel_blocks > 1 and job.keep.best:
         candidates = _best_of(session, job, candidates)
-    blocks = engine.candidate_blocks(job.weights, session.count(candidates))
+    blocks = max(1, math.ceil(job.weights / engine.block_weights))
+    documents = session.count(session.tables["bowsql_documents"]) if blocks > 1 else 0
     scores = None
     for block in range(blocks):
         session.progress("Scoring pairs", block / blocks)
-        select = self_join(session, job.left, job.right, job.keep.floor, candidates=candidates, blocks=blocks, block=block)
+        span = (documents * block // blocks, documents * (block + 1) // blocks - 1) if blocks > 1 else None
+        select = self_join(session, job.left, job.right, job.keep.floor, candidates=candidates, span=span)
         scores = _collect(session, scores, select)
     engine.drop(candidates)
     assert scores

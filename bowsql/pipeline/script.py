@@ -12,6 +12,7 @@ from bowsql.pipeline import indexing, store
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
+from bowsql.pipeline.texts import Texts
 
 
 def build_script(state: State, options: Mapping[str, Any], dialect: str, schema: str | None) -> str:
@@ -27,8 +28,7 @@ def build_script(state: State, options: Mapping[str, Any], dialect: str, schema:
     session.stage("build/00_roster")
     if not state.build or "synonyms" in options:
         indexing.load_synonyms(session)
-    session.inline("build/05_texts", reuse=False)
-    indexing.count_terms(session)
+    indexing.count_terms(session, Texts(session, tables["documents"]))
     indexing.weigh_terms(session, reuse=False)
 
     settings = session.settings

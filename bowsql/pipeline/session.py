@@ -72,6 +72,11 @@ class Session:
         name = name or _table_name(script)
         return self._remember(name, self.engine.stage(name, self.sql(script, **values)))
 
+    def append(self, script: str, name: str | None = None, /, **values: object) -> str:
+        """Add a script's rows to a scratch table."""
+        name = name or _table_name(script)
+        return self._remember(name, self.engine.append(self.tables[name], self.sql(script, **values)))
+
     def load(self, name: str, table: pa.Table) -> str:
         """Send rows to a scratch table."""
         return self._remember(name, self.engine.load(name, table.schema, table.to_batches()))

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from bowsql.errors import UsageError
 from bowsql.kernel import Keep
-from bowsql.pipeline import store
 from bowsql.options import Source
+from bowsql.pipeline import store
 from bowsql.pipeline.incoming import has_integer_ids, stage_incoming
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.scoring import Job, score_pairs
 from bowsql.pipeline.session import Session
-from bowsql.queries.new_texts import use_texts, weigh_texts
+from bowsql.pipeline.texts import Texts
+from bowsql.queries.new_texts import check_analysis, weigh_texts
 from bowsql.result import Result, counted
 from bowsql.settings import Settings, parse_option
 
@@ -59,7 +60,8 @@ def match(
 
 
 def _weigh_source(session: Session, source: Source, part: int | None) -> int:
-    """Stage `query_roster` and `query_weights`. With no partition named, each row brings its own."""
+    """Stage `roster` and `query_weights`. With no partition named, each row brings its own."""
+    check_analysis(session)
     source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
     if part is None:
         source = source.keeping(session.settings.partition_by)
@@ -72,8 +74,8 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
         first_id=None if incoming.has_ids else 1,
         keep=[(name, None) for name in incoming.columns.kept_as],
     )
-    use_texts(session, queries, session.stage("queries/query_roster", part=part))
-    weigh_texts(session)
+    session.stage("queries/query_roster", "roster", part=part)
+    weigh_texts(session, Texts.measured(session, queries))
     return incoming.size
 
 

@@ -3,7 +3,7 @@
 from bowsql.errors import UsageError
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.session import Session
-from bowsql.queries.new_texts import use_text, weigh_texts
+from bowsql.queries.new_texts import one_text, weigh_texts
 from bowsql.queries.pairs import rank_corpus
 from bowsql.result import Result
 
@@ -11,8 +11,8 @@ from bowsql.result import Result
 def search(session: Session, text: str, n: int | None, by: str, partition: object) -> Result:
     if by not in ("cosine", "bm25"):
         raise UsageError(f"--by takes cosine or bm25, not {by!r}.")
-    use_text(session, text, find_partition(session, partition, required=True) or 0)
-    weights = weigh_texts(session)
+    part = find_partition(session, partition, required=True) or 0
+    weights = weigh_texts(session, one_text(session, text, part))
     if by == "cosine":
         found = rank_corpus(session, weights, n)
     else:

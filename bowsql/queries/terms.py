@@ -6,7 +6,7 @@ from typing import Any
 from bowsql.pipeline import indexing
 from bowsql.pipeline.lookup import find_documents, find_partition
 from bowsql.pipeline.session import Session
-from bowsql.queries.new_texts import use_text
+from bowsql.queries.new_texts import one_text
 from bowsql.result import Result
 from bowsql.settings import document_bound, parse_option
 
@@ -21,7 +21,9 @@ def vocabulary(session: Session, n: int | None, partition: object) -> Result:
     return Result(session.fetch("queries/vocabulary", n=n, part=find_partition(session, partition)), unshown=["term"])
 
 
-def distribution(session: Session, n: int | None, partition: object, bounds: Mapping[str, object], banded: bool) -> Result:
+def distribution(
+    session: Session, n: int | None, partition: object, bounds: Mapping[str, object], banded: bool
+) -> Result:
     """Terms by document frequency. `bounds` holds a `min_df` or `max_df` to try in place of the stored one."""
     parsed = {name: parse_option(name, value) for name, value in bounds.items()}
     tried = {name: text and document_bound(text) for name, text in parsed.items()}
@@ -34,8 +36,7 @@ def distribution(session: Session, n: int | None, partition: object, bounds: Map
 
 def analyze(session: Session, text: str, partition: object) -> Result:
     part = find_partition(session, partition) if session.state.documents else None
-    use_text(session, text, part or 0)
-    indexing.parse(session)
+    indexing.parse(session, one_text(session, text, part or 0))
     return Result(session.fetch("queries/analyze", part=part))
 
 
@@ -43,6 +44,5 @@ def analyze_under(session: Session, text: str, options: Mapping[str, Any]) -> Re
     """The same under other settings, in an empty scratch database that was given the corpus's state."""
     session.state = indexing.with_options(session.state, options)
     indexing.load_synonyms(session)
-    use_text(session, text, 0)
-    indexing.parse(session)
+    indexing.parse(session, one_text(session, text, 0))
     return Result(session.fetch("queries/analyze", part=None))

@@ -76,7 +76,9 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
     stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
     for name in options.keep:
         if stored.count(fold(name)) > 1 or fold(name).startswith("bowsql_"):
-            raise SourceError(f"--keep {name} would clash with another column of that name. Leave it out, or rename it.")
+            raise SourceError(
+                f"--keep {name} would clash with another column of that name. Leave it out, or rename it."
+            )
     usual = options.usual
     body = options.body or (usual.body if all(map(find, usual.body)) else ())
     kept_as = (*options.keep, *(name for name in usual.keep if fold(name) not in stored and find(name)))

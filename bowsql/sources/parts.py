@@ -29,9 +29,7 @@ class Part:
     skipped_files: int = 0
 
 
-def streamed_part(
-    name: str, columns: Columns, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]
-) -> Part:
+def streamed_part(name: str, columns: Columns, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]) -> Part:
     """A part with a declared schema, whose rows are read only when they are needed."""
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -44,9 +42,7 @@ def streamed_part(
     return Part(name, columns, schemas, batches())
 
 
-def spooled_part(
-    name: str, columns: Columns, rows: Iterable[pa.RecordBatch], scratch: Scratch
-) -> Part:
+def spooled_part(name: str, columns: Columns, rows: Iterable[pa.RecordBatch], scratch: Scratch) -> Part:
     """A part that is read now, because it can be read only once and only its values tell its types."""
     spool = scratch.spool(shape(rows, name, columns))
     return Part(name, columns, spool.schemas, spool)
@@ -56,9 +52,7 @@ def rows_per_batch(rows: int, size: int) -> int:
     return max(1, min(BATCH_ROWS, rows * BATCH_BYTES // max(size, 1)))
 
 
-def shape(
-    rows: Iterable[pa.RecordBatch], name: str, columns: Columns
-) -> Iterator[pa.RecordBatch]:
+def shape(rows: Iterable[pa.RecordBatch], name: str, columns: Columns) -> Iterator[pa.RecordBatch]:
     """Cut a source's batches to size and make documents of them."""
     for batch in rows:
         step = rows_per_batch(batch.num_rows, batch.nbytes)

@@ -18,7 +18,9 @@ def stem(words: Sequence[str], analysis: Analysis) -> list[str]:
     if analysis.stemmer == "lemma":
         stems = _lemmas(folded, analysis.language)
     elif analysis.stemmer == "porter":
-        stems = [word if len(word) < 3 else stem for word, stem in zip(folded, _snowball(folded, "porter"), strict=True)]
+        stems = [
+            word if len(word) < 3 else stem for word, stem in zip(folded, _snowball(folded, "porter"), strict=True)
+        ]
     else:
         stems = _snowball(folded, analysis.language)
     if analysis.keep_case:

@@ -1,7 +1,6 @@
 -- One row is a document whose body was indexed before, with its old and new numbers.
 select
     r.doc,
-    r.part,
     old.doc as old_doc,
     r.title is not distinct from old.title and {{ text('r.part_value') }} is not distinct from {{ text('old.part_value') }} as same_labels
 from {{ roster }} r

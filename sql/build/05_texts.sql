@@ -11,9 +11,10 @@
         {% set ns.body = replace_matches(ns.body, pattern, by) %}
     {% endfor %}
 {% endif %}
-select r.doc, r.part, {{ ns.body }} as body
+{% set texts %}
+select r.doc, {{ ns.body }} as body
 from {{ documents }} d
 join {{ roster }} r on r.id = d.id
-{% if reuse %}
-where not exists (select 1 from {{ unchanged }} u where u.doc = r.doc)
-{% endif %}
+where {{ 'not exists (select 1 from ' ~ unchanged ~ ' u where u.doc = r.doc)' if reuse else 'true' }}
+{%- endset %}
+{{ spread(texts, 'r.doc', ranges) if ranges else texts }}

@@ -1,10 +1,10 @@
 -- One row is a word at its place in a text. Only n-grams and phrase synonyms need the order.
 with placed as (
-    select doc, part, {{ each_numbered('pieces', 'place', 'piece') }}
-    from (select doc, part, {{ pieces_of('body') }} as pieces from {{ texts }} t) split
+    select doc, {{ each_numbered('pieces', 'place', 'piece') }}
+    from (select doc, {{ pieces_of('body') }} as pieces from {{ texts }} t) split
 )
 
-select p.doc, p.part, p.place * 2147483648 + w.place as place, p.piece, l.word, l.stem, l.term, l.shown
+select p.doc, p.place * 2147483648 + w.place as place, p.piece, l.word, l.stem, l.term, l.shown
 from placed p
 join {{ words }} w on w.piece = p.piece
 join {{ lexicon }} l on l.word = w.word

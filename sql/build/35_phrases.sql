@@ -13,7 +13,7 @@ with runs as (
 
 matched as (
     select
-        r.doc, r.part, r.place, r.number, r.piece,
+        r.doc, r.place, r.number, r.piece,
         coalesce({% for size in sizes %}y{{ size }}.stems, {% endfor %}r.word) as word,
         coalesce({% for size in sizes %}y{{ size }}.stems, {% endfor %}r.stem) as stem,
         coalesce({% for size in sizes %}y{{ size }}.term, {% endfor %}r.term) as term,
@@ -25,7 +25,7 @@ matched as (
     {% endfor %}
 )
 
-select doc, part, place, piece, word, stem, term, shown
+select doc, place, piece, word, stem, term, shown
 from (
     select
         m.*,

@@ -8,5 +8,5 @@ with known_forms as (
 )
 
 select u.part, u.form, f.word, f.term, u.doc_freq, u.term_freq
-from (select part, form, count(*) as doc_freq, {{ total('freq') }} as term_freq from {{ counts }} c group by part, form) u
+from (select part, form, count(*) as doc_freq, {{ total('freq') }} as term_freq from {{ parted_counts }} c group by part, form) u
 join known_forms f on f.form = u.form

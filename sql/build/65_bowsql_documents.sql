@@ -1,7 +1,7 @@
 -- One row is a document as it was indexed: how many included terms it has, and the length of its weighted vector.
 with included as (
     select c.doc, c.freq, f.idf
-    from {{ counts }} c
+    from {{ parted_counts }} c
     join {{ bowsql_forms }} f on f.form = c.form{{ and_same_part('f.part', 'c.part') }}
     where f.idf is not null
 ),
@@ -23,7 +23,7 @@ weighted as (
 )
 
 select
-    r.*,
+    r.doc, r.id, r.title, r.digest, r.part, r.part_value,
     coalesce(n.length, 0) as length,
     coalesce({{ double('n.length') }} * count(*) over (partition by r.part) / sum(n.length) over (partition by r.part), 0) as relative_length,
     n.norm

@@ -8,7 +8,6 @@ select
     c.doc as bowsql_doc,
     f.bowsql_term,
     c.form as bowsql_form
-from {{ counts }} c
+from {{ parted_counts }} c
 join {{ bowsql_forms }} f on f.form = c.form{{ and_same_part('f.part', 'c.part') }}
 join {{ bowsql_documents }} d on d.doc = c.doc
-order by c.doc

@@ -6,16 +6,18 @@ from (
     {% if candidates %}
     from {{ candidates }} c
     join {{ left }} a on a.bowsql_doc = c.adoc
-    join {{ right }} b on b.bowsql_term = a.bowsql_term and b.bowsql_doc = c.bdoc
+    -- The same term in the candidate's other document. As one number, no planner can join on the term alone first.
+    join {{ right }} b on b.bowsql_doc * 4294967296 + b.bowsql_term = c.bdoc * 4294967296 + a.bowsql_term
+    where b.freq_norm > 0
+        {% if span %}
+        and b.bowsql_doc between {{ span[0] }} and {{ span[1] }} and c.bdoc between {{ span[0] }} and {{ span[1] }}
+        {% endif %}
     {% else %}
     from {{ left }} a
     join {{ right }} b on b.bowsql_term = a.bowsql_term{{ ' and a.bowsql_doc > b.bowsql_doc' if within_one_set else '' }}
-    {% endif %}
     where a.freq_norm > 0 and b.freq_norm > 0
-    {% if blocks > 1 %}
-        and {{ 'c.bdoc' if candidates else 'a.bowsql_doc' }} % {{ blocks }} = {{ block }}
-        {% if candidates %}
-        and b.bowsql_doc % {{ blocks }} = {{ block }}
+        {% if blocks > 1 %}
+        and a.bowsql_doc % {{ blocks }} = {{ block }}
         {% endif %}
     {% endif %}
     group by a.bowsql_doc, b.bowsql_doc

@@ -5,6 +5,7 @@
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
 {% macro rounded(value) %}round({{ value }}, 9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
+{% macro size_of(value) %}strlen({{ value }}){% endmacro %}
 {% macro without_nul(value) %}replace({{ value }}, chr(0), ' '){% endmacro %}
 {% macro split_on_spaces(value) %}string_split({{ value }}, ' '){% endmacro %}
 {% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
@@ -19,4 +20,16 @@ where database_name = current_database() and lower(schema_name) = lower({{ schem
 union all
 select view_name, comment from duckdb_views()
 where database_name = current_database() and lower(schema_name) = lower({{ schema | literal }})
+{% endmacro %}
+{# One thread scans 122,880 rows however long they are, so long texts are dealt to several scans. And the planner takes
+   a text for one row where it will be split into hundreds; joining one row that looks like many sets that right. #}
+{% macro spread(select, number, ranges) %}
+select texts.* from (
+{% for first, last in ranges %}
+{{ select }}
+    and {{ number }} between {{ first }} and {{ last }}
+{{ '' if loop.last else 'union all' }}
+{% endfor %}
+) texts
+cross join (from range(5000) where range * range = 0)
 {% endmacro %}

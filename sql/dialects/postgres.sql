@@ -5,6 +5,7 @@
 {% macro bytewise(value) %}({{ value }} collate "C"){% endmacro %}
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5) / 1e9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
+{% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
 {% macro without_nul(value) %}{{ value }}{% endmacro %}
 {% macro split_on_spaces(value) %}string_to_array({{ bytewise(value) }}, ' '){% endmacro %}
 {% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
@@ -19,3 +20,4 @@ from pg_class c
 join pg_namespace n on n.oid = c.relnamespace
 where n.nspname = {{ schema | literal }} and c.relkind in ('r', 'p', 'v', 'm', 'f')
 {% endmacro %}
+{% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

@@ -5,6 +5,7 @@
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
 {% macro line_feed() %}char(10){% endmacro %}
+{% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
 {% macro without_nul(value) %}replace({{ value }}, char(0), ' '){% endmacro %}
 {% macro split_on_spaces(value) %}split({{ value }}, ' '){% endmacro %}
 {% macro each(list, item) %}explode({{ list }}) as {{ item }}{% endmacro %}
@@ -14,3 +15,4 @@
 {% macro first_by(value, order) %}min_by({{ value }}, struct({{ order }})){% endmacro %}
 {% macro row_position() %}monotonically_increasing_id(){% endmacro %}
 {% macro catalog_objects(schema) %}show tables in {{ schema | name }}{% endmacro %}
+{% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

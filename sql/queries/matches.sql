@@ -22,6 +22,6 @@ kept as (
 )
 
 select q.id as source_id, d.id, k.rank, k.similarity, {{ rounded('k.margin') }} as margin, q.title as source_title, d.title
-from {{ query_roster }} q
+from {{ roster }} q
 left join kept k on k.adoc = q.doc
 left join {{ bowsql_documents }} d on d.doc = k.bdoc

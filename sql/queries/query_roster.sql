@@ -3,6 +3,7 @@ select
     cast(row_number() over (order by q.id) - 1 as integer) as doc,
     q.id,
     q.title,
+    {{ size_of('q.body') }} as size,
     {% if part is none %}
     coalesce(p.part, -1) as part
 from {{ queries }} q

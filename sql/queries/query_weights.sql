@@ -2,14 +2,15 @@
 -- A word that the corpus lacks counts as if one document held it: it matches nothing, but lengthens the vector.
 with included as (
     select
-        c.doc, c.part, c.freq, v.bowsql_term, v.doc_freq,
+        c.doc, p.part, c.freq, v.bowsql_term, v.doc_freq,
         coalesce(v.idf, {{ term_factor(settings.weighting, 'p.documents', '1') }}) as idf
     from {{ counts }} c
     join {{ forms }} f on f.form = c.form
-    join {{ bowsql_parts }} p on p.part = c.part
+    join {{ roster }} r on r.doc = c.doc
+    join {{ bowsql_parts }} p on p.part = r.part
     left join (
         select * from {{ vocabulary }} where term in (select term from {{ forms }} f)
-    ) v on v.term = f.term{{ and_same_part('v.bowsql_part', 'c.part') }}
+    ) v on v.term = f.term{{ and_same_part('v.bowsql_part', 'p.part') }}
     where v.included is null or v.included
 ),
 

@@ -1,0 +1,5 @@
+from bowsql.connection import Connection
+
+
+class Grouping(Connection):
+    pass

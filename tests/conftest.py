@@ -1,0 +1,93 @@
+"""Fixtures. BOWSQL_TEST_ENGINES names the engines to test; one that is named and missing is a failure."""
+
+import itertools
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+from servers import postgres_server, spark_session
+
+import bowsql
+from bowsql.cli.main import run
+
+ENGINES = os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",")
+COMPANIES = Path(__file__).parents[1] / "fixtures" / "companies.csv"
+_schemas = (f"test_{number}" for number in itertools.count())
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def _needs(engine):
+    if engine not in ENGINES:
+        pytest.skip(f"BOWSQL_TEST_ENGINES does not name {engine}")
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    """A function from a role (`analyst`, `reader` or `postgres`) to its URL."""
+    _needs("postgres")
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def spark():
+    _needs("spark")
+    # Tests run many small queries, for which compiling code costs more than it saves.
+    with spark_session(**{"spark.sql.codegen.wholeStage": "false"}) as session:
+        yield session
+
+
+@pytest.fixture(scope="session", params=ENGINES)
+def connect(request):
+    """Opens a corpus in a new schema, on each engine in turn."""
+    if request.param == "duckdb":
+        database = ":memory:"
+    else:
+        database = (
+            request.getfixturevalue("postgres_url")()
+            if request.param == "postgres"
+            else request.getfixturevalue("spark")
+        )
+    return lambda **options: bowsql.connect(database, schema=next(_schemas), **options)
+
+
+@pytest.fixture
+def anywhere(connect):
+    """An empty corpus on each engine."""
+    with connect() as corpus:
+        yield corpus
+
+
+@pytest.fixture(scope="session")
+def companies(connect):
+    """The demo corpus on each engine, built once. Tests may mine it, but must not change it."""
+    with connect() as corpus:
+        corpus.build(COMPANIES, keep="sector")
+        yield corpus
+
+
+@pytest.fixture
+def corpus():
+    """An empty corpus in DuckDB's memory."""
+    with bowsql.connect(":memory:") as corpus:
+        yield corpus
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command line in an empty folder, and gives its `code`, `out` and `err`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("BOWSQL_DB", raising=False)
+
+    def call(*arguments):
+        code = run(list(map(str, arguments)))
+        captured = capsys.readouterr()
+        return SimpleNamespace(code=code, out=captured.out, err=captured.err)
+
+    return call
