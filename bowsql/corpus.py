@@ -26,7 +26,7 @@ def connect(
     memory_limit: str | int | None = None,
     progress: Callable[[str, float | None], None] | None = None,
 ) -> "Corpus":
-    """Open a corpus in a DuckDB file, at a URL, or on a DuckDB connection, SQLAlchemy engine or connection, or SparkSession.
+    """Open a corpus at a path or URL, or on a DuckDB connection, a SQLAlchemy engine or connection, or Spark.
 
     The default is `$BOWSQL_DB`, else `corpus.duckdb`. Closing the corpus closes only what this opened. `progress` is
     called with the step under way and, where that is known, the share of it that is done.

@@ -54,7 +54,7 @@ def _check_kept_columns(parts: Sequence[Part]) -> None:
     for part in parts:
         if uneven := set(part.columns.kept_as) ^ set(parts[0].columns.kept_as):
             raise SourceError(
-                f"Only one of {parts[0].name} and {part.name} has the kept column {min(uneven)!r}. Load them one by one."
+                f"Only one of {parts[0].name} and {part.name} has the column {min(uneven)!r}. Load them one by one."
             )
 
 

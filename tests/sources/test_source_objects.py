@@ -22,7 +22,7 @@ def test_columns_match_in_any_case_and_keep_their_spelling():
     [
         ({"id": "key"}, "no column 'key' for --id. Its columns are: 'title', 'body'"),
         ({"keep": ("x",)}, "for --keep"),
-        ({"keep": ("Title",)}, "second column"),
+        ({"keep": ("Title",)}, "clash with another column"),
     ],
 )
 def test_column_errors_name_the_option(options, message):
