@@ -1,0 +1,18 @@
+-- One row is a cluster, with its size and the member that is on average most similar to the members.
+with closeness as (
+    select m.cluster, m.doc, m.size, {{ rounded('sum(t.freq_norm * s.weight) / m.size') }} as mean_similarity
+    from {{ cluster_documents }} m
+    join {{ documents_terms }} t on t.bowsql_doc = m.doc
+    -- The same term in the document's own cluster. As one number, no planner can join on the term alone first.
+    join {{ cluster_sums }} s on s.cluster * 4294967296 + s.bowsql_term = m.cluster * 4294967296 + t.bowsql_term
+    group by m.cluster, m.doc, m.size
+),
+
+typical as (
+    select cluster, size, {{ first_by('doc', '-mean_similarity, doc') }} as doc from closeness group by cluster, size
+)
+
+select c.cluster, c.size, d.id as typical_id, d.title as typical_title{{ then_partition('d.part_value') }}
+from typical c
+join {{ bowsql_documents }} d on d.doc = c.doc
+order by c.cluster
