@@ -1,7 +1,9 @@
 """The errors that bowsql raises. Each message gives the cause and the remedy in a line or two."""
 
 import importlib
+import re
 from types import ModuleType
+from urllib.parse import unquote
 
 
 class BowsqlError(Exception):
@@ -54,3 +56,12 @@ def require(module: str, extra: str) -> ModuleType:
         raise BowsqlError(
             f"This needs the `{extra}` extra ({error}). In bowsql's folder, run: pip install '.[{extra}]'"
         ) from error
+
+
+def without_password(message: str, url: str) -> str:
+    """Drivers may echo a URL's password or token, or a piece of one that held an unescaped `@`."""
+    found = re.findall(r"://[^:/]*:(.+)@|(?:password|passwd|pwd|token)(?:=|%3D)([^&;\s]+)", url, re.IGNORECASE)
+    for secret in map("".join, found):
+        for piece in filter(None, [secret, unquote(secret), *secret.split("@")]):
+            message = message.replace(piece, "***")
+    return message

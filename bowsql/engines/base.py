@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
@@ -14,6 +14,7 @@ from bowsql import scripts
 from bowsql.engines.resources import Resources
 from bowsql.text import Analyzer
 
+LOAD_BYTES = 32 * 2**20
 Kind = Literal["integer", "number", "text", "other"]
 BlockFunction = Callable[[pa.Table, pa.Table | None, int, Callable[[float], None]], pa.Table]
 """Takes left weights, right ones (None within one block), a thread count and a progress callback; gives pairs."""
@@ -161,8 +162,7 @@ class Engine(ABC):
 
     def objects(self) -> Mapping[str, str | None]:
         """The tables and views in the schema, with their comments."""
-        listed = self.rows(scripts.render("state/objects", self.dialect, {"schema": self.schema}))
-        return {name.lower(): comment for name, comment in listed}
+        return {name.lower(): comment for name, comment in self.rows(self.own_sql("objects", schema=self.schema))}
 
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.qualified_schema}")
@@ -195,6 +195,10 @@ class Engine(ABC):
     def literal(self, value: str) -> str:
         return scripts.quote_literal(value, self.dialect)
 
+    def own_sql(self, script: str, **values: object) -> str:
+        """One of the few scripts, in sql/engines, that speak to this engine alone."""
+        return scripts.render(f"engines/{self.dialect}_{script}", self.dialect, values)
+
     def _scratch_name(self, name: str) -> str:
         self._names_given += 1
         return self.quote(f"bowsql_{self._names_given}_{name}")
@@ -205,11 +209,11 @@ class Engine(ABC):
             self.execute(f"insert into {self.qualified('bowsql_corpus')}\n{record}")
 
     @contextmanager
-    def _dropping_scratch(self) -> Iterator[None]:
+    def _dropping_scratch(self, drop: bool = True) -> Iterator[None]:
         """After a failure the rollback drops them."""
         try:
             yield
-            for relation in list(self._scratch):
+            for relation in list(self._scratch) if drop else ():
                 self.drop(relation)
         finally:
             self._scratch.clear()
@@ -227,3 +231,26 @@ def kind_of(type_name: str) -> Kind:
     if re.fullmatch(r"double( precision)?|real|float|(decimal|numeric)(\(.*\))?", name):
         return "number"
     return "text" if re.fullmatch(r"text|string|(varchar|character( varying)?)(\(\d+\))?", name) else "other"
+
+
+def in_bounded_tables(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """The batches as tables of about `LOAD_BYTES`; at least one, even if it is empty."""
+    group, size = [], 0
+    for batch in batches:
+        if size >= LOAD_BYTES:
+            yield pa.Table.from_batches(group, schema)
+            group, size = [], 0
+        group.append(batch)
+        size += batch.nbytes
+    yield pa.Table.from_batches(group, schema)
+
+
+def on_arrow(function: Callable[[Sequence[str]], list[Any]], result_type: str) -> Callable[[pa.Array], pa.Array]:
+    """One of the analyser's functions, taking and giving Arrow arrays. Null gives null."""
+
+    def call(texts: pa.Array) -> pa.Array:
+        found = function((texts.fill_null("") if texts.null_count else texts).to_pylist())
+        nulls = texts.is_null().to_pylist() if texts.null_count else None
+        return pa.array(found, pa.bool_() if result_type == "boolean" else pa.string(), mask=nulls)
+
+    return call

@@ -1,7 +1,7 @@
 """DuckDB: a file that bowsql opens, or a connection that the caller owns."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import duckdb
 import pyarrow as pa
 
-from bowsql.engines.base import Engine, Publication
+from bowsql.engines.base import Engine, Publication, in_bounded_tables, on_arrow
 from bowsql.engines.duckdb_file import DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
 from bowsql.errors import RefusedError
@@ -17,7 +17,6 @@ from bowsql.text import Analyzer
 
 T = TypeVar("T")
 
-LOAD_BYTES = 32 * 2**20
 _READING_STATEMENTS = {"SELECT", "EXPLAIN"}
 # DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
 _registered: dict[str, object] = {}
@@ -113,7 +112,7 @@ class DuckDBEngine(Engine):
 
     def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
         relation = None
-        for table in _grouped(schema, batches):
+        for table in in_bounded_tables(schema, batches):
             self._connection.register("bowsql_arrow", table)
             try:
                 select = "select * from bowsql_arrow"
@@ -147,9 +146,9 @@ class DuckDBEngine(Engine):
         """Functions belong to the whole database, so each gets a unique name; macros belong to this connection."""
         for name, (function, result_type) in analyzer.functions.items():
             unique = f"{name}_{uuid.uuid4().hex}"
-            _registered[unique] = on_arrow = _on_arrow(function, result_type)
+            _registered[unique] = on_arrow(function, result_type)
             self._function_names.append(unique)
-            self._connection.create_function(unique, on_arrow, ["varchar"], result_type, type="arrow")  # type: ignore[call-overload]
+            self._connection.create_function(unique, _registered[unique], ["varchar"], result_type, type="arrow")  # type: ignore[call-overload]
             self.execute(f"create or replace temp macro {name}(text) as {unique}(text)")
         yield
         for name in analyzer.functions:
@@ -210,19 +209,3 @@ class DuckDBEngine(Engine):
             while not future.done():
                 self._connection.interrupt()
                 wait([future], timeout=0.02)
-
-
-def _on_arrow(function: Callable[[Sequence[str]], list[Any]], result_type: str) -> Callable[[pa.Array], pa.Array]:
-    return lambda texts: pa.array(function(texts.to_pylist()), result_type.replace("boolean", "bool"))
-
-
-def _grouped(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """Tables of bounded size; at least one, even if it is empty."""
-    group, size = [], 0
-    for batch in batches:
-        if size >= LOAD_BYTES:
-            yield pa.Table.from_batches(group, schema)
-            group, size = [], 0
-        group.append(batch)
-        size += batch.nbytes
-    yield pa.Table.from_batches(group, schema)

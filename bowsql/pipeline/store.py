@@ -38,7 +38,7 @@ def open_session(engine: Engine, progress: Progress, write: bool, may_be_new: bo
         version = session.first("state/version").version if "bowsql_migrations" in existing else 0
         if version > max(scripts.migrations()):
             raise RefusedError(f"This corpus was written by a newer bowsql (format {version}). Upgrade bowsql.")
-        if write and version:
+        if write and "bowsql_migrations" in existing:
             _migrate(session, version)
         if "bowsql_corpus" in existing:
             session.state = read_state(session, with_synonyms=write)
@@ -88,7 +88,7 @@ def publish_build(session: Session) -> list[str]:
 def derived_relations(session: Session) -> dict[str, Derived]:
     names = {name: session.engine.qualified(name) for name in (*PUBLIC, *PRIVATE)}
     return {
-        name: Derived(session.sql(f"views/{name}", build=session.state.build, **names), looked_up=name == "neighbors")
+        name: Derived(session.sql(f"views/{name}", **names), looked_up=name == "neighbors")
         for name in ("neighbors", "shared_terms", "bowsql_status")
     }
 
@@ -124,4 +124,4 @@ def _migrate(session: Session, version: int) -> None:
         if number > version:
             for statement in filter(None, re.split(r";\s*$", session.sql(script), flags=re.MULTILINE)):
                 session.engine.execute(statement)
-            session.engine.append(session.tables["bowsql_migrations"], f"select {number}")
+            session.engine.execute(session.sql("state/migrated", version=number))

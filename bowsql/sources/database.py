@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require
+from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
 from bowsql.sources.columns import choose_columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 FETCH_ROWS = 1000
 NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^.]+)')
-PASSWORD = re.compile(r"://[^:/]*:(.+)@|(?:password|passwd|pwd)(?:=|%3D)([^&;\s]+)", re.IGNORECASE)
 
 
 def open_database(
@@ -123,7 +122,7 @@ class _Source:
 
     def _existing(self, path: str) -> Path:
         if not Path(path).is_file():
-            raise SourceError(f"There is no database file {self._masked(path)!r}. Check --from.")
+            raise SourceError(f"There is no database file {without_password(path, self.url)!r}. Check --from.")
         return Path(path).resolve()
 
     def _unreachable(self, error: Exception) -> BusyError:
@@ -134,14 +133,7 @@ class _Source:
         return SourceError(f"Cannot read {self.name}: {self._cause(error)}. Check {option}.")
 
     def _cause(self, error: Exception) -> str:
-        return self._masked(str(getattr(error, "orig", error))).strip().partition("\n")[0].rstrip(".")
-
-    def _masked(self, message: str) -> str:
-        """Drivers may echo a password, or a piece of one that held an unescaped `@`."""
-        for secret in map("".join, PASSWORD.findall(self.url)):
-            for piece in filter(None, [secret, unquote(secret), *secret.split("@")]):
-                message = message.replace(piece, "***")
-        return message
+        return without_password(str(getattr(error, "orig", error)), self.url).strip().partition("\n")[0].rstrip(".")
 
 
 def _quoted(name: str) -> str:

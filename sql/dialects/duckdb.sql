@@ -2,6 +2,7 @@
 {% macro text(value) %}cast({{ value }} as varchar){% endmacro %}
 {% macro double(value) %}cast({{ value }} as double){% endmacro %}
 {% macro text_type() %}varchar{% endmacro %}
+{% macro double_type() %}double{% endmacro %}
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
 {% macro rounded(value) %}round({{ value }}, 9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
@@ -14,13 +15,6 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
 {% macro first_by(value, order) %}arg_min({{ value }}, ({{ order }})){% endmacro %}
 {% macro row_position() %}row_number() over (){% endmacro %}
-{% macro catalog_objects(schema) %}
-select table_name as name, comment from duckdb_tables()
-where database_name = current_database() and lower(schema_name) = lower({{ schema | literal }})
-union all
-select view_name, comment from duckdb_views()
-where database_name = current_database() and lower(schema_name) = lower({{ schema | literal }})
-{% endmacro %}
 {# One thread scans 122,880 rows however long they are, so long texts are dealt to several scans. And the planner takes
    a text for one row where it will be split into hundreds; joining one row that looks like many sets that right. #}
 {% macro spread(select, number, ranges) %}

@@ -2,6 +2,7 @@
 {% macro text(value) %}cast({{ value }} as text){% endmacro %}
 {% macro double(value) %}cast({{ value }} as double precision){% endmacro %}
 {% macro text_type() %}text{% endmacro %}
+{% macro double_type() %}double precision{% endmacro %}
 {% macro bytewise(value) %}({{ value }} collate "C"){% endmacro %}
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5) / 1e9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
@@ -14,10 +15,4 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
 {% macro first_by(value, order) %}(array_agg({{ value }} order by {{ order }}))[1]{% endmacro %}
 {% macro row_position() %}row_number() over (){% endmacro %}
-{% macro catalog_objects(schema) %}
-select cast(c.relname as text) as name, obj_description(c.oid, 'pg_class') as comment
-from pg_class c
-join pg_namespace n on n.oid = c.relnamespace
-where n.nspname = {{ schema | literal }} and c.relkind in ('r', 'p', 'v', 'm', 'f')
-{% endmacro %}
 {% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

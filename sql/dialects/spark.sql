@@ -2,6 +2,7 @@
 {% macro text(value) %}cast({{ value }} as string){% endmacro %}
 {% macro double(value) %}cast({{ value }} as double){% endmacro %}
 {% macro text_type() %}string{% endmacro %}
+{% macro double_type() %}double{% endmacro %}
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
 {% macro line_feed() %}char(10){% endmacro %}
@@ -14,5 +15,4 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}){% endmacro %}
 {% macro first_by(value, order) %}min_by({{ value }}, struct({{ order }})){% endmacro %}
 {% macro row_position() %}monotonically_increasing_id(){% endmacro %}
-{% macro catalog_objects(schema) %}show tables in {{ schema | name }}{% endmacro %}
 {% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

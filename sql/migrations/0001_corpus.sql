@@ -1,8 +1,8 @@
 -- One row is a migration that has been applied to this schema.
-create table {{ bowsql_migrations }} (version integer);
+create table if not exists {{ bowsql_migrations }} (version integer);
 
--- One row is a finished build; the highest number is the current one.
-create table {{ bowsql_corpus }} (
+-- The one row is the last build. built_at is in UTC.
+create table if not exists {{ bowsql_corpus }} (
     build bigint,
     built_at timestamp,
     documents bigint,
@@ -10,6 +10,12 @@ create table {{ bowsql_corpus }} (
     terms bigint,
     included_terms bigint,
     pairs bigint,
+    pairs_kept {{ text_type() }},
+    top_k integer,
+    min_similarity {{ double_type() }},
+    weighting {{ text_type() }},
+    language {{ text_type() }},
+    stemmer {{ text_type() }},
     analysis_version {{ text_type() }},
     longest_synonym bigint,
     -- The rest are JSON.

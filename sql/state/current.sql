@@ -4,5 +4,3 @@ select
     settings, loading, stop_words,
     {{ 'synonyms' if with_synonyms else "'[]'" }} as synonyms
 from {{ bowsql_corpus }}
-order by build desc
-limit 1

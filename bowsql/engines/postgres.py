@@ -1,0 +1,216 @@
+"""PostgreSQL, under an ordinary role. It cannot call Python, so the client analyses the distinct pieces of text."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from typing import Any
+
+import psycopg
+import pyarrow as pa
+import sqlalchemy as sa
+
+from bowsql.engines import postgres_rows, scratch_engine
+from bowsql.engines.alchemy import connected
+from bowsql.engines.base import Engine, FunctionSteps, Publication
+from bowsql.engines.postgres_publishing import publish
+from bowsql.engines.resources import Resources
+from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, UsageError, without_password
+from bowsql.text import Analyzer
+
+WORK_MEMORY = 256 * 2**20
+
+
+class PostgresEngine(Engine):
+    dialect = "postgres"
+    plain_join_rows = 1_000_000
+    block_join_rows = 20_000_000
+
+    def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:
+        super().__init__(resources)
+        self._is_ours = isinstance(database, str)
+        self._url = database if self._is_ours else database.engine.url.render_as_string(hide_password=False)
+        self._database = _create_engine(database) if self._is_ours else database
+        self._requested_schema = schema
+        if self._database.dialect.driver != "psycopg":
+            raise UsageError("bowsql needs the psycopg driver. Make the engine from a postgresql+psycopg:// URL.")
+
+    @property
+    def schema(self) -> str:
+        return self._schema
+
+    @contextmanager
+    def transaction(self, write: bool) -> Iterator[None]:
+        """Inside the caller's transaction this is a savepoint. A reader always rolls back, scratch tables and all."""
+        with self._explaining_failures(), connected(self._database) as borrowed:
+            self._connection: psycopg.Connection[Any] = borrowed.connection.driver_connection  # type: ignore[assignment]
+            if borrowed.in_transaction():
+                # SQLAlchemy sends its BEGIN only with the first statement.
+                self._connection.execute("select")
+            is_outermost = self._connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+            try:
+                with self._connection.transaction(force_rollback=not write), ExitStack() as inside:
+                    if is_outermost:
+                        # A reader sees one build throughout; a writer, the build that ended before it took the lock.
+                        self.execute(
+                            f"set transaction isolation level {'read committed' if write else 'repeatable read'}"
+                        )
+                    self._settle_schema(write)
+                    inside.enter_context(self._settings(self._planner_settings(), restore=write))
+                    inside.enter_context(self._dropping_scratch(drop=write))
+                    yield
+            finally:
+                if self._connection.broken:
+                    borrowed.invalidate()
+
+    def execute(self, sql: str) -> None:
+        self._cursor(sql)
+
+    def fetch(self, sql: str) -> pa.Table:
+        return postgres_rows.to_arrow(self._cursor(sql))
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._cursor(sql).fetchall()
+
+    def fetch_weights(self, select: str) -> pa.Table:
+        return postgres_rows.copy_weights(self._connection, select)
+
+    def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
+        path = f"{self.qualified_schema}, {self.rows('show search_path')[0][0]}"
+        with self._settings({"search_path": path} | ({} if write else {"transaction_read_only": "on"}), restore=write):
+            try:
+                # A prepared statement is a single one, so it cannot end the read-only transaction and go on.
+                cursor = self._connection.execute(sql.encode(), prepare=not write)
+            except psycopg.errors.ReadOnlySqlTransaction:
+                raise RefusedError("This statement may change something. Add --write to allow it.") from None
+            return postgres_rows.to_arrow(cursor.set_result(-1), limit)
+
+    def columns(self, relation: str) -> dict[str, str]:
+        described = self._cursor(f"select * from {relation} r limit 0").description or []
+        names = ", ".join(f"format_type({column.type_code}, null)" for column in described)
+        types = self.rows(f"select {names}")[0]
+        return {
+            column.name: f"numeric({column.precision},0)" if column.scale == 0 and name == "numeric" else name
+            for column, name in zip(described, types, strict=True)
+        }
+
+    def stage(self, name: str, select: str) -> str:
+        return self._analysed(self._create_scratch(name, f"as\n{select}"))
+
+    def append(self, relation: str, select: str) -> str:
+        return self._analysed(super().append(relation, select))
+
+    def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch], collation: str = "") -> str:
+        columns = (f"{self.quote(field.name)} {postgres_rows.type_for(field.type, collation)}" for field in schema)
+        relation = self._create_scratch(name, f"({', '.join(columns)})")
+        for batch in batches:
+            postgres_rows.copy_in(self._connection, relation, batch)
+        return self._analysed(relation)
+
+    def produce(self, name: str, select: str) -> str:
+        """A new table is made in place, as nobody sees it before the commit."""
+        if name in self.objects():
+            # Edits by other clients wait, rather than being lost when the rows are replaced. Reads go on.
+            self.execute(f"lock table {self.qualified(name)} in share row exclusive mode")
+            return self.stage(name, select)
+        self.execute(f"create table {self.qualified(name)} as\n{select}")
+        return self._analysed(self.qualified(name))
+
+    def publish(self, publication: Publication) -> None:
+        publish(self, publication)
+        self._write_record(publication.record)
+
+    def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def run_with_functions(self, analyzer: Analyzer, source: str, steps: FunctionSteps) -> dict[str, str]:
+        with closing(scratch_engine()) as client, client.transaction(write=True):
+            pieces = postgres_rows.copy_texts(self._connection, source, "piece")
+            made = client.run_with_functions(
+                analyzer, client.load("pieces", pa.schema({"piece": pa.string()}), pieces), steps
+            )
+            tables = {name: client.fetch(f"select * from {relation}") for name, relation in made.items()}
+        # Terms order by their bytes, whatever the database's collation.
+        return {name: self.load(name, rows.schema, rows.to_batches(), ' collate "C"') for name, rows in tables.items()}
+
+    def create_schema(self) -> None:
+        # Even `if not exists` needs the right to create schemas.
+        if not self.rows(f"select 1 from pg_namespace where nspname = {self.literal(self.schema)}"):
+            super().create_schema()
+
+    def fold(self, name: str) -> str:
+        return name.lower()
+
+    def close(self) -> None:
+        if self._is_ours:
+            self._database.dispose()
+
+    def _settle_schema(self, write: bool) -> None:
+        requested = self._requested_schema and self.user_table(self._requested_schema)[1:-1].replace('""', '"')
+        self._schema: str = requested or self.rows("select current_schema()")[0][0] or "public"
+        lock = f"select pg_try_advisory_xact_lock(hashtext('bowsql'), hashtext({self.literal(self._schema)}))"
+        if write and not self.rows(lock)[0][0]:
+            raise BusyError(f"Another bowsql is writing to schema {self._schema}. Retry when it has finished.")
+
+    def _planner_settings(self) -> dict[str, str]:
+        memory = self.resources.database_memory // 4 if self.resources.database_memory else WORK_MEMORY
+        # Compiling costs these statements more than it saves, and scratch tables need only rough statistics.
+        return {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB", "jit": "off", "default_statistics_target": "20"}
+
+    @contextmanager
+    def _settings(self, settings: dict[str, str], restore: bool) -> Iterator[None]:
+        """A rollback restores them by itself."""
+
+        def apply(values: Iterable[tuple[str, str]]) -> tuple[Any, ...]:
+            calls = (f"current_setting('{name}'), set_config('{name}', {self.literal(v)}, true)" for name, v in values)
+            return self.rows(f"select {', '.join(calls)}")[0][::2]
+
+        before = apply(settings.items())
+        yield
+        if restore:
+            apply(zip(settings, before, strict=True))
+
+    def _create_scratch(self, name: str, definition: str) -> str:
+        relation = f"pg_temp.{self._scratch_name(name)}"
+        self.execute(f"create table {relation} {definition}")
+        self._scratch.append(relation)
+        return relation
+
+    def _analysed(self, relation: str) -> str:
+        self.execute(f"analyze {relation}")
+        return relation
+
+    def _cursor(self, sql: str) -> psycopg.Cursor[Any]:
+        with self._explaining_failures():
+            return self._connection.execute(sql.encode(), prepare=False)
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (psycopg.Error, sa.exc.SQLAlchemyError) as error:
+            # The driver's own error may hold the password, so it is not chained.
+            raise _explain(getattr(error, "orig", error), self._url) from None
+
+
+def _create_engine(url: str) -> sa.Engine:
+    try:
+        parsed = sa.make_url(url).set(drivername="postgresql+psycopg")
+        defaults = {"connect_timeout": "10", "application_name": "bowsql", "client_encoding": "utf8"}
+        engine = sa.create_engine(parsed.set(query=defaults | dict(parsed.query)), pool_pre_ping=True)
+    except (sa.exc.ArgumentError, ValueError):
+        raise UsageError("--db is not a PostgreSQL URL. Write postgresql://user@host:port/database.") from None
+    return engine
+
+
+def _explain(error: Exception, url: str) -> BowsqlError:
+    message = getattr(getattr(error, "diag", None), "message_primary", None) or str(error)
+    cause = without_password(message, url).strip().partition("\n")[0].rstrip(".")
+    state = getattr(error, "sqlstate", None) or ""
+    if isinstance(error, psycopg.OperationalError) and (not state or state.startswith(("08", "28", "57P"))):
+        return BusyError(f"No connection to PostgreSQL: {cause}. Nothing was changed; check --db and the server.")
+    if state in ("40001", "40P01", "55P03"):
+        return BusyError(f"PostgreSQL: {cause}. Nothing was changed; retry.")
+    if state == "42501":
+        return DatabaseError(f"PostgreSQL: {cause}. Ask for that privilege, or use a --schema that your role owns.")
+    if state == "2BP01" or "used by a view" in cause:
+        return DatabaseError(f"This build changes a column, and PostgreSQL says: {cause}. Drop the view that uses it.")
+    return DatabaseError(f"PostgreSQL: {cause}.")

@@ -1,2 +1,0 @@
--- One row is a table or view in the corpus's schema.
-{{ catalog_objects(schema) }}
