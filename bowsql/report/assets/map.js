@@ -1,0 +1,123 @@
+// The map: dots, lines to the chosen document's neighbours, and as many labels as fit.
+
+const mapped = documents.flatMap((doc, index) => (doc.at ? [index] : []));
+const DOT_SIZE = Math.max(5, Math.min(13, 190 / Math.sqrt(mapped.length || 1)));
+// With more documents than this in view, groups are labelled in their place.
+const MOST_TITLES = 90;
+const WHOLE_MAP = { x: [-1.16, 1.16], y: [-1.12, 1.12] };
+const ruler = document.createElement("canvas").getContext("2d");
+
+const currentRanges = () => ({ x: byId("map").layout.xaxis.range, y: byId("map").layout.yaxis.range });
+const neighborsOnMap = (index) => (documents[index]?.neighbors ?? []).filter((pair) => documents[pair.to].at);
+
+/** The documents that stand out, or null if all do. */
+function highlighted({ matches, group, coloring }) {
+  const inGroup = (index) => group === null || coloring.values[index] === group;
+  return matches || group !== null ? (matches ?? mapped).filter((index) => documents[index].at && inGroup(index)) : null;
+}
+
+function drawMap(view, ranges = currentRanges()) {
+  const dots = (indexes, marker) => ({
+    type: "scatter",
+    mode: "markers",
+    x: indexes.map((index) => documents[index].at[0]),
+    y: indexes.map((index) => documents[index].at[1]),
+    customdata: indexes,
+    hovertext: indexes.map((index) => hoverText(view, index)),
+    hoverinfo: "text",
+    marker: { size: DOT_SIZE, color: indexes.map((index) => view.colors[index]), ...marker },
+  });
+  const standing = highlighted(view);
+  const traces = [dots(mapped, standing ? { color: "#dde1e7" } : { opacity: mapped.length > MOST_TITLES ? 0.78 : 1 })];
+  if (standing) traces.push(dots(standing, { size: DOT_SIZE + 1.5 }));
+  if (documents[view.chosen]?.at) {
+    const from = documents[view.chosen].at;
+    const near = neighborsOnMap(view.chosen).map((pair) => pair.to);
+    const ends = (axis) => near.flatMap((index) => [from[axis], documents[index].at[axis], null]);
+    traces.push(
+      { type: "scatter", mode: "lines", x: ends(0), y: ends(1), hoverinfo: "skip", line: { color: "#1c243055", width: 1 } },
+      dots(near, { size: Math.max(DOT_SIZE, 9), line: { color: INK, width: 1 } }),
+      dots([view.chosen], { size: DOT_SIZE + 8, line: { color: INK, width: 2.5 } }),
+    );
+  }
+  const layout = {
+    xaxis: { visible: false, range: [...ranges.x] },
+    yaxis: { visible: false, range: [...ranges.y] },
+    margin: { l: 0, r: 0, t: 0, b: 0 },
+    dragmode: "pan",
+    annotations: mapLabels(view, ranges),
+  };
+  return plot(byId("map"), traces, layout, { scrollZoom: true, doubleClick: false });
+}
+
+function hoverText({ coloring }, index) {
+  const doc = documents[index];
+  const value = coloring && valueText(coloring, index);
+  const lines = [doc.words.slice(0, 5).join(", "), value && `${coloring.name}: ${value}`].filter(Boolean);
+  return [`<b>${plain(shortened(doc.label, 70))}</b>`, ...lines.map((line) => plain(shortened(line, 70)))].join("<br>");
+}
+
+function zoomed(factor) {
+  const scaled = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
+  const { x, y } = currentRanges();
+  return { x: scaled(x), y: scaled(y) };
+}
+
+function isWithin(ranges, [x, y]) {
+  return x > ranges.x[0] && x < ranges.x[1] && y > ranges.y[0] && y < ranges.y[1];
+}
+
+function mapLabels(view, ranges) {
+  const visible = (indexes) => indexes.filter((index) => documents[index]?.at && isWithin(ranges, documents[index].at));
+  const inView = visible(highlighted(view) ?? mapped);
+  const title = (index) => ({ at: documents[index].at, text: documents[index].label, size: 12, beside: true });
+  const wanted = visible([view.chosen]).map((index) => ({ ...title(index), weight: 700, gap: 4 }));
+  if (inView.length <= MOST_TITLES) {
+    const first = visible(neighborsOnMap(view.chosen).map((pair) => pair.to));
+    wanted.push(...[...new Set([...first, ...inView])].filter((index) => index !== view.chosen).map(title));
+  } else if (view.coloring?.groups) {
+    wanted.push(...groupLabels(view.coloring, inView));
+  }
+  return withoutOverlaps(wanted, ranges);
+}
+
+/** A group's label goes where its documents are thickest, if they are most of what is there. */
+function groupLabels(coloring, indexes) {
+  const distance = (a, b) => Math.hypot(documents[a].at[0] - documents[b].at[0], documents[a].at[1] - documents[b].at[1]);
+  return coloring.groups.slice(0, 2 * PALETTE.length).flatMap((label, group) => {
+    const members = indexes.filter((index) => coloring.values[index] === group);
+    if (members.length < 5) return [];
+    const some = members.filter((_, place) => place % Math.ceil(members.length / 120) === 0);
+    const spread = some.map((a) => some.reduce((sum, b) => sum + Math.sqrt(distance(a, b)), 0));
+    const centre = some[spread.indexOf(Math.min(...spread))];
+    const around = indexes.filter((index) => distance(index, centre) < 0.08);
+    const isMixed = 3 * around.filter((index) => coloring.values[index] === group).length < around.length;
+    return isMixed ? [] : [{ at: documents[centre].at, text: label, size: 12.5, weight: 700 }];
+  });
+}
+
+/** Each label takes the first free place by its point; one that finds none is left out. */
+function withoutOverlaps(labels, ranges) {
+  const { clientWidth: width, clientHeight: height } = byId("map");
+  const pixel = (value, [low, high], length) => ((value - low) / (high - low)) * length;
+  const centre = ({ at }) => ({ x: pixel(at[0], ranges.x, width), y: pixel(at[1], ranges.y, height) });
+  const overlap = (a, b) => Math.abs(a.x - b.x) < (a.w + b.w) / 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
+  const fits = (box) => Math.abs(box.x - width / 2) < (width - box.w) / 2 && Math.abs(box.y - height / 2) < (height - box.h) / 2;
+  const taken = labels.filter((label) => label.beside).map((label) => ({ ...centre(label), w: DOT_SIZE, h: DOT_SIZE }));
+  return labels.flatMap((label) => {
+    const { at, size, weight = 400, gap = 0 } = label;
+    const text = shortened(label.text, 30);
+    ruler.font = `${weight} ${size}px ${FONT}`;
+    const [w, h] = [ruler.measureText(text).width + 4, size + 3];
+    const [across, up] = [w, h].map((length) => (length + DOT_SIZE) / 2 + 2 + gap);
+    const shifts = [...(label.beside ? [] : [[0, 0]]), [0, up], [0, -up], [across, 0], [-across, 0]];
+    const { x, y } = centre(label);
+    const box = shifts
+      .map(([dx, dy]) => ({ x: x + dx, y: y + dy, w, h }))
+      .find((place) => fits(place) && !taken.some((other) => overlap(place, other)));
+    if (!box) return [];
+    taken.push(box);
+    const place = { x: at[0], y: at[1], xshift: box.x - x, yshift: box.y - y };
+    return [{ ...place, text: plain(text), showarrow: false, font: { size, weight, color: INK } }];
+  });
+}

@@ -1,0 +1,74 @@
+"""Pairs of documents with the words behind their scores: the closest, each document's neighbours, and all of a few."""
+
+from dataclasses import dataclass, field
+
+from bowsql.kernel import Keep
+from bowsql.pipeline.scoring import Job, score_pairs, self_join
+from bowsql.pipeline.session import Session
+
+NEAR_COPY = 0.9
+CLOSEST_PAIRS = 15
+NEIGHBORS = 8
+SHARED_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two documents, by number, with the words that count most and each one's percentage of the score."""
+
+    a: int
+    b: int
+    similarity: float
+    words: list[str] = field(default_factory=list)
+    shares: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ClosestPairs:
+    """Near-copies are listed apart, since in most real corpora they would fill the list."""
+
+    distinct: list[Pair]
+    near_copies: list[Pair]
+    total_near_copies: int
+
+
+def closest_pairs(session: Session, part: int) -> ClosestPairs:
+    session.inline("report/kept_pairs", part=part)
+
+    def between(low: float, high: float, n: int | None = CLOSEST_PAIRS) -> str:
+        return session.inline("report/pairs_between", low=low, high=high, n=n)
+
+    distinct, near_copies = (_explained(session, between(*span)) for span in ((0, NEAR_COPY), (NEAR_COPY, 2)))
+    return ClosestPairs(distinct, near_copies, session.count(between(NEAR_COPY, 2, n=None)))
+
+
+def nearest_neighbors(session: Session, part: int, sampled: int) -> list[Pair]:
+    """Each sampled document's neighbours in the whole partition, whichever pairs the build kept."""
+    settings = session.settings
+    are_stored = not settings.min_similarity and (settings.top_k or NEIGHBORS) >= NEIGHBORS
+    if are_stored:
+        pairs = session.inline("report/kept_pairs", part=part)
+    else:
+        vectors, corpus = session.tables["vectors"], session.tables["documents_terms"]
+        cost = session.first("queries/query_cost", query_weights=vectors)
+        # One more is asked for, since a document finds itself.
+        keep, most_pairs = Keep(NEIGHBORS + 1), sampled * session.state.documents
+        pairs = score_pairs(session, Job(vectors, corpus, keep, sampled, cost.weights, cost.join_rows, most_pairs))
+    return _explained(session, session.inline("report/nearest", pairs=pairs, each_pair_once=are_stored, n=NEIGHBORS))
+
+
+def all_pairs(session: Session) -> list[Pair]:
+    """Every pair of the sample that shares a term."""
+    return _explained(session, f"(\n{self_join(session, session.tables['vectors'], None)}\n)")
+
+
+def _explained(session: Session, pairs: str) -> list[Pair]:
+    staged = session.stage("queries/all_rows", "explained", rows=pairs, order=None, n=None)
+    found: dict[tuple[int, int], Pair] = {}
+    select = session.sql("report/shared_words", pairs=staged, n=SHARED_WORDS)
+    for a, b, similarity, word, contribution in session.engine.rows(select):
+        if (a, b) not in found:
+            found[a, b] = Pair(a, b, similarity)
+        found[a, b].words.append(word)
+        found[a, b].shares.append(round(100 * contribution / similarity))
+    return list(found.values())

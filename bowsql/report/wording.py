@@ -1,0 +1,56 @@
+"""What the page says about itself: what it leaves out, what text it carries, and how it was made."""
+
+from datetime import date
+
+from bowsql.report.documents import KEY_WORDS
+from bowsql.report.findings import Findings
+from bowsql.result import counted
+from bowsql.settings import Settings
+
+
+def caveats(found: Findings) -> list[str]:
+    total, sampled, weightless = found.totals.documents, len(found.sample), found.totals.weightless
+    said = []
+    if sampled < total:
+        said.append(f"The map shows a sample of {sampled:,} of the {total:,} documents; neighbours come from all.")
+    if weightless:
+        said.append(f"{counted(weightless, 'document')} with no weighted term cannot be placed.")
+    if edited := sampled - len(found.excerpts):
+        said.append(f"The corpus is stale: {counted(edited, 'document')} here changed after the last build.")
+    return said
+
+
+def contents(found: Findings, named: int, excerpt: int) -> str:
+    """`named` is the number of documents whose id and title are on the page."""
+    sampled = len(found.sample)
+    each = [f"up to {KEY_WORDS} key words", "the main words it shares with its neighbours"]
+    if found.all_pairs is not None:
+        each[1] = "the main words it shares with each of the others"
+    if excerpt:
+        each.append(f"its opening, up to {excerpt:,} characters and never more than half of it")
+    each += [f"its {coloring.name}" for coloring in found.colorings if coloring.is_column]
+    return (
+        f"The page holds the ids and titles of {counted(named, 'document')}, and some words of the vocabulary. "
+        f"For each document{f' of the {sampled:,} sampled' * (sampled < named)} it holds: {'; '.join(each)}. "
+        "It holds no whole text and no other column."
+    )
+
+
+def method(found: Findings, settings: Settings, seed: int) -> dict[str, str]:
+    runs = f", in runs of up to {settings.ngrams}" * (settings.ngrams > 1)
+    limits = {"min-df": settings.min_df, "max-df": settings.max_df, "max-terms": settings.max_terms}
+    pruning = ", ".join(f"{name} {value}" for name, value in limits.items() if value is not None)
+    said = {
+        "Terms": f"Words{runs}; language {settings.language}; stemmer {settings.stemmer}; {pruning or 'no pruning'}",
+        "Similarity": f"The exact cosine of {settings.weighting} weights. Pairs kept: {settings.pairs_kept}",
+    }
+    if len(found.sample) < found.totals.documents:
+        said["Sample"] = "Random, but for documents that the tables name"
+    if found.places:
+        said["Map"] = "t-SNE, or principal axes for a handful of documents"
+    source = f" on a sample of {found.solved:,} documents" * (found.solved < found.totals.documents)
+    solvers = {"cluster": "k-means", "topic": "Non-negative matrix factorisation"}
+    for grouping in found.groupings:
+        how = "As stored with the corpus" if grouping.is_stored else solvers[grouping.kind] + source
+        said[f"{grouping.kind.title()}s"] = how
+    return said | {"Made": f"{date.today():%Y-%m-%d} by bowsql, with seed {seed}. Charts by plotly.js"}

@@ -1,0 +1,116 @@
+"""From findings to the file. On the page a document goes by its place in one list: the sample, then any others named."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any
+
+import pyarrow as pa
+
+from bowsql.errors import RefusedError, require
+from bowsql.pipeline.session import Session
+from bowsql.report import layout, wording
+from bowsql.report.documents import read_names
+from bowsql.report.findings import Findings, gather
+from bowsql.report.page import render_page
+from bowsql.report.pairs import NEAR_COPY, Pair
+from bowsql.report.request import Request
+from bowsql.result import Result, replacing
+from bowsql.settings import Settings, document_bound
+
+Record = dict[str, Any]
+
+
+def write_report(session: Session, request: Request) -> Result:
+    for library in ("plotly", "sklearn"):
+        require(library, "mining")
+    if not session.state.documents:
+        raise RefusedError("The corpus has no documents to report on. Add some with `bowsql add SOURCE`.")
+    found = gather(session, request)
+    session.progress("Writing the page", None)
+    values = _page_values(session, request, found)
+    page = render_page(values)
+    with replacing(request.path) as file:
+        file.write(page)
+    row = {"path": str(request.path), "documents": found.totals.documents, "mapped": len(found.places)}
+    notes = [f"Wrote {request.path} ({len(page) / 1e6:.1f} MB).", *values["caveats"], values["contents"]]
+    return Result(pa.Table.from_pylist([row | {"bytes": len(page)}]), notes=notes)
+
+
+def _page_values(session: Session, request: Request, found: Findings) -> Record:
+    settings, totals, closest = session.settings, found.totals, found.closest
+    largest = {grouping.kind: grouping.largest(session) for grouping in found.groupings}
+    typical = [group.typical for group in largest.get("cluster", []) if group.typical is not None]
+    paired = [doc for pair in closest.distinct + closest.near_copies + found.neighbors for doc in (pair.a, pair.b)]
+    index = {doc: place for place, doc in enumerate(dict.fromkeys(found.sample + typical + paired))}
+
+    def group_table(kind: str) -> Record | None:
+        total = sum(len(grouping) for grouping in found.groupings if grouping.kind == kind)
+        rows = [vars(group) | {"typical": index.get(group.typical)} for group in largest.get(kind, [])]  # type: ignore[arg-type]
+        return {"total": total, "largest": rows} if total else None
+
+    def pair_table(pairs: list[Pair]) -> list[Record]:
+        return [vars(pair) | {"a": index[pair.b], "b": index[pair.a]} for pair in pairs]
+
+    data = {
+        "documents": _documents(session, found, index),
+        "sampled": len(found.sample),
+        "has_excerpts": request.excerpt > 0,
+        "typical": [index[doc] for doc in typical],
+        "colorings": [asdict(coloring) for coloring in found.colorings],
+        "heat_map": _heat_map(found, index),
+        "zipf": session.fetch("report/zipf", part=found.part, terms=totals.terms).to_pylist(),
+        "frequencies": session.fetch(
+            "queries/distribution", n=None, part=found.part, trying_bounds=False, banded=False
+        ).to_pylist(),
+        "bounds": _bounds(settings, totals.documents),
+    }
+    return {
+        "data": data,
+        "title": request.heading,
+        "partition": settings.partition_by and f"{settings.partition_by}: {totals.part_value}",
+        "totals": totals._asdict() | {"near_copies": closest.total_near_copies},
+        "clusters": group_table("cluster"),
+        "topics": group_table("topic"),
+        "pairs": pair_table(closest.distinct),
+        "near_copies": pair_table(closest.near_copies),
+        "near_copy": NEAR_COPY,
+        "threshold": settings.min_similarity,
+        "caveats": wording.caveats(found),
+        "contents": wording.contents(found, len(index), request.excerpt),
+        "method": wording.method(found, settings, request.seed),
+    }
+
+
+def _documents(session: Session, found: Findings, index: Mapping[int, int]) -> list[Record]:
+    records: list[Record] = [{"id": id, "label": title or id} for id, title in read_names(session, list(index))]
+    for doc, record in zip(found.sample, records, strict=False):
+        record.update(
+            at=found.places.get(doc), words=found.key_words.get(doc, []), excerpt=found.excerpts.get(doc), neighbors=[]
+        )
+    for pair in found.neighbors:
+        records[index[pair.a]]["neighbors"].append(
+            {"to": index[pair.b], "similarity": round(pair.similarity, 6), "words": pair.words, "shares": pair.shares}
+        )
+    return records
+
+
+def _heat_map(found: Findings, index: Mapping[int, int]) -> Record | None:
+    docs = list(found.places)
+    if not found.all_pairs:
+        return None
+    leaves, branches = layout.tree_of(layout.distances_between(docs, found.all_pairs))
+    row = {docs[leaf]: place for place, leaf in enumerate(leaves)}
+    cells = [(row[pair.a], row[pair.b], round(pair.similarity, 6), pair.words) for pair in found.all_pairs]
+    return {"order": [index[doc] for doc in row], "cells": cells, "branches": branches}
+
+
+def _bounds(settings: Settings, documents: int) -> dict[str, int]:
+    """The lowest and highest document frequencies that pruning keeps, where it sets any."""
+    bounds = {}
+    for name, text, inwards in (("min-df", settings.min_df, math.ceil), ("max-df", settings.max_df, math.floor)):
+        if text is not None:
+            bound = document_bound(text)
+            bounds[name] = bound if isinstance(bound, int) else inwards(Fraction(*bound) * documents)
+    return bounds
