@@ -1,29 +1,63 @@
-"""Clusters of documents."""
+"""Clusters of documents: one algorithm run on each partition, and each cluster told by its words."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from bowsql.mining.cluster_common import WORDS_SHOWN, numbers_by_size, with_words
+from bowsql.mining import hierarchical, kmeans
+from bowsql.mining.cluster_common import WORDS_SHOWN, Labels, numbers_by_size, with_words
+from bowsql.mining.cluster_count import choose_count
+from bowsql.mining.cluster_options import Plan, check_enough_documents, whole_number
 from bowsql.mining.embedding import embed
 from bowsql.mining.graph import neighbor_graph
-from bowsql.mining.kmeans import choose_k, kmeans
-from bowsql.mining.weights import read_weights
+from bowsql.mining.markov import markov
+from bowsql.mining.weights import Weights, read_weights, solver_threads
+from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
+from bowsql.result import Result, counted
+
+COMMENTS = {
+    "clusters": "One row is a document, with its cluster. The largest is 1; a document with no terms has none.",
+    "cluster_merges": "One row is a merge of two clusters, if the last clustering was hierarchical.",
+}
+# Past this share in one cluster, a hierarchy has only peeled off outliers.
+LOPSIDED = 0.9
+
+
+class Found(NamedTuple):
+    labels: Labels
+    hierarchy: hierarchical.Hierarchy | None = None
+
+
+def cluster(session: Session, plan: Plan, words: object, n: int | None) -> Result:
+    shown = whole_number("--words", words)
+    is_hierarchical = plan.algorithm == "hierarchical"
+    store.check_result_names(session, list(COMMENTS) if is_hierarchical else ["clusters"])
+    parts = read_weights(session)
+    check_enough_documents(session, parts, plan.k)
+    if is_hierarchical:
+        hierarchical.check_size(max(len(weights.docs) for weights in parts.values()))
+    else:
+        kmeans.check_count(plan.k)
+
+    tables = {"clusters": _stage_clusters(session, parts, plan)}
+    described = describe_clusters(session, tables["clusters"], shown)
+    if is_hierarchical:
+        tables["cluster_merges"] = session.inline("mining/cluster_merges")
+    elif store.has_results(session, "cluster_merges"):
+        # An earlier run's merges would not lead to these clusters.
+        tables["cluster_merges"] = session.stage(
+            "queries/all_rows", rows=session.tables["cluster_merges"], order=None, n=0
+        )
+    store.save_results(session, {name: (rows, COMMENTS[name]) for name, rows in tables.items()})
+    return Result(described.slice(0, n), notes=_notes(session, plan, described["size"].to_pylist(), len(parts)))
 
 
 def find_clusters(session: Session, seed: int) -> str:
     """A scratch table like `clusters`, by k-means with a chosen k. Nothing is saved."""
-    docs, labels, used = [np.empty(0, np.int32)], [np.empty(0, np.int64)], 0
-    for weights in read_weights(session).values():
-        points = embed(session, weights, seed)
-        k = choose_k(neighbor_graph(session, weights), 30, lambda k, points=points: kmeans(points, k, seed, 1))
-        docs.append(weights.docs)
-        labels.append(kmeans(points, k, seed) + used)
-        used += k
-    found = np.concatenate(labels)
-    numbers = numbers_by_size(np.bincount(found))[found]
-    session.load("cluster_labels", pa.table({"doc": np.concatenate(docs), "cluster": numbers}))
-    return session.stage("mining/cluster_members")
+    return _stage_clusters(session, read_weights(session), Plan(seed=seed))
 
 
 def describe_clusters(session: Session, relation: str, words: int = WORDS_SHOWN) -> pa.Table:
@@ -34,3 +68,77 @@ def describe_clusters(session: Session, relation: str, words: int = WORDS_SHOWN)
     described = with_words(session.fetch("mining/cluster_typical"), session.fetch("mining/cluster_words", words=words))
     session.drop("cluster_documents", "cluster_sums")
     return described
+
+
+def _stage_clusters(session: Session, parts: Mapping[int, Weights], plan: Plan) -> str:
+    """A scratch table like `clusters`. The merges of a hierarchy are left in `merged_documents`."""
+    solver, run = _ALGORITHMS[plan.algorithm]
+    # Each document is labelled with its cluster's first document, which keeps partitions apart and settles ties.
+    firsts = np.full(session.state.documents, -1)
+    merges, steps = [], 0
+    with solver_threads(session, solver):
+        for weights in parts.values():
+            labels, hierarchy = run(session, weights, plan)
+            _, first_rows, places = np.unique(labels, return_index=True, return_inverse=True)
+            firsts[weights.docs] = weights.docs[first_rows[places]]
+            if hierarchy:
+                merges.append(hierarchy.to_table(weights.docs, steps + 1))
+                steps += len(merges[-1])
+    if merges:
+        session.load("merged_documents", pa.concat_tables(merges))
+    docs = np.flatnonzero(firsts >= 0).astype(np.int32)
+    numbers = numbers_by_size(np.bincount(firsts[docs]))[firsts[docs]]
+    session.load("cluster_labels", pa.table({"doc": docs, "cluster": numbers}))
+    return session.stage("mining/cluster_members")
+
+
+def _by_kmeans(session: Session, weights: Weights, plan: Plan) -> Found:
+    points = embed(session, weights, plan.seed)
+    session.progress("Clustering", None)
+    k = plan.k or choose_count(neighbor_graph(session, weights), lambda k: kmeans.rough_kmeans(points, k, plan.seed))
+    return Found(kmeans.kmeans(points, min(k, len(points)), plan.seed))
+
+
+def _by_merging(session: Session, weights: Weights, plan: Plan) -> Found:
+    limit = session.engine.resources.memory_limit
+    memory = min(hierarchical.ROW_MEMORY, limit // 8) if limit else hierarchical.ROW_MEMORY
+    hierarchy = hierarchical.agglomerate(weights.matrix, plan.linkage, memory, _reporter(session))
+    if plan.min_similarity is not None:
+        return Found(hierarchy.cut_at(plan.min_similarity), hierarchy)
+    k = plan.k or choose_count(neighbor_graph(session, weights), hierarchy.cut_into)
+    return Found(hierarchy.cut_into(min(k, len(weights.docs))), hierarchy)
+
+
+def _by_flow(session: Session, weights: Weights, plan: Plan) -> Found:
+    return Found(markov(neighbor_graph(session, weights), plan.inflation, _reporter(session)))
+
+
+def _reporter(session: Session) -> Callable[[float], None]:
+    return lambda share: session.progress("Clustering", share)
+
+
+def _notes(session: Session, plan: Plan, sizes: list[int], partitions: int) -> list[str]:
+    is_partitioned = bool(session.settings.partition_by)
+    tables = "tables clusters and cluster_merges" if plan.algorithm == "hierarchical" else "table clusters"
+    notes = [f"Put {counted(sum(sizes), 'document')} in {counted(len(sizes), 'cluster')}: see the {tables}."]
+    if plan.algorithm == "markov":
+        notes.append(f"The inflation was {plan.inflation:g}; a lower --inflation gives fewer, larger clusters.")
+    elif plan.k is None and plan.min_similarity is None:
+        chosen = "each partition's k" if is_partitioned else f"k = {len(sizes)}"
+        notes.append(f"Chose {chosen}, the fewest clusters that keep neighbours well together. Set another with -k.")
+    elif plan.k and len(sizes) < plan.k * partitions:
+        holder = "A partition" if is_partitioned else "The corpus"
+        notes.append(f"{holder} has too few different documents for {plan.k:,} clusters.")
+    if plan.linkage != "ward" and plan.min_similarity is None and plan.k != 1 and sizes[0] > LOPSIDED * sum(sizes):
+        notes.append("One cluster holds nearly everything. --linkage ward gives more even ones.")
+    if without := session.state.documents - sum(sizes):
+        notes.append(f"No cluster for {counted(without, 'document')} with no weighted term.")
+    return notes
+
+
+# Each algorithm with the module that it computes in.
+_ALGORITHMS = {
+    "kmeans": ("sklearn.cluster", _by_kmeans),
+    "hierarchical": ("scipy.sparse", _by_merging),
+    "markov": ("scipy.sparse", _by_flow),
+}

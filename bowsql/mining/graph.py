@@ -4,7 +4,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bowsql.errors import require
 from bowsql.kernel import Keep
@@ -23,15 +22,6 @@ def neighbor_graph(session: Session, weights: Weights) -> Any:
     if session not in _graphs:
         _graphs[session] = _read_graph(session)
     return _graphs[session][weights.docs][:, weights.docs]
-
-
-def modularity(graph: Any, labels: NDArray[np.integer]) -> float:
-    """The share of the graph's weight that lies inside clusters, less the share that chance would put there."""
-    if not (total := graph.data.sum()):
-        return 0.0
-    sources = np.repeat(labels, np.diff(graph.indptr))
-    inside = graph.data[sources == labels[graph.indices]].sum()
-    return float(inside / total - ((np.bincount(sources, graph.data) / total) ** 2).sum())
 
 
 def _read_graph(session: Session) -> Any:

@@ -9,16 +9,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError, require
-from bowsql.mining.cluster_common import (
-    LARGEST_SEED,
-    WORDS_SHOWN,
-    check_enough_documents,
-    numbers_by_size,
-    solver_threads,
-    whole_number,
-    with_words,
-)
-from bowsql.mining.weights import Weights, read_weights
+from bowsql.mining.cluster_common import WORDS_SHOWN, numbers_by_size, with_words
+from bowsql.mining.cluster_options import check_enough_documents, optional_count, parse_seed, whole_number
+from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
 from bowsql.result import Result, counted
@@ -45,8 +38,8 @@ class Factor(NamedTuple):
 
 
 def topics(session: Session, k: object, words: object, seed: object, n: int | None) -> Result:
-    wanted = None if k is None else whole_number("-k", k, most=MOST_TOPICS)
-    shown, start = whole_number("--words", words), whole_number("--seed", seed, 0, LARGEST_SEED)
+    wanted = optional_count("-k", k, MOST_TOPICS)
+    shown, start = whole_number("--words", words), parse_seed(seed)
     store.check_result_names(session, list(COMMENTS))
     parts = read_weights(session)
     check_enough_documents(session, parts, wanted)

@@ -1,5 +1,7 @@
 """The stored weights as a SciPy matrix, for the solvers that run on the client."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,3 +56,11 @@ def read_weights(session: Session) -> dict[int, Weights]:
             used = np.flatnonzero(np.bincount(rows.indices)).astype(np.int32)
             found[int(parts[members[0]])] = Weights(rows[:, used], numbers[members], used)
     return found
+
+
+@contextmanager
+def solver_threads(session: Session, solver: str) -> Iterator[None]:
+    """Hold a solver to --threads. Only loaded libraries can be limited, so its module is imported first."""
+    require(solver, "mining")
+    with require("threadpoolctl", "mining").threadpool_limits(session.engine.resources.thread_limit):
+        yield

@@ -1,0 +1,99 @@
+"""The options of `cluster` and `topics`, checked before any work begins."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from bowsql.errors import RefusedError, UsageError
+from bowsql.mining.weights import Weights
+from bowsql.pipeline.session import Session
+from bowsql.result import counted
+from bowsql.settings import parse_option
+
+ALGORITHMS = ("kmeans", "hierarchical", "markov")
+LINKAGES = ("ward", "average", "complete", "single")
+USUAL_INFLATION = 2.0
+INFLATION_RANGE = (1.1, 10.0)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to cluster. With no `k`, and for a hierarchy no `min_similarity` either, the number is chosen."""
+
+    algorithm: str = "kmeans"
+    k: int | None = None
+    linkage: str = "ward"
+    min_similarity: float | None = None
+    inflation: float = USUAL_INFLATION
+    seed: int = 0
+
+    @classmethod
+    def parse(
+        cls, algorithm: object, k: object, linkage: object, min_similarity: object, inflation: object, seed: object
+    ) -> Self:
+        name = _one_of("--algorithm", algorithm, ALGORITHMS)
+        threshold = parse_option("min_similarity", min_similarity)
+        for option, value, owner in (
+            ("--linkage", linkage, "hierarchical"),
+            ("--min-similarity", threshold, "hierarchical"),
+            ("--inflation", inflation, "markov"),
+        ):
+            if value is not None and name != owner:
+                raise UsageError(f"{option} does not apply to {name}. Add --algorithm {owner}, or leave it out.")
+        count = optional_count("-k", k)
+        if count and name == "markov":
+            raise UsageError("Markov clustering takes no -k. A higher --inflation gives more clusters.")
+        if count and threshold is not None:
+            raise UsageError("-k and --min-similarity both say where to cut the hierarchy. Give one of them.")
+        # Ward's clusters are the most even, but only the other linkages merge at a cosine.
+        usual_linkage = "ward" if threshold is None else "average"
+        return cls(
+            algorithm=name,
+            k=count,
+            linkage=usual_linkage if linkage is None else _one_of("--linkage", linkage, LINKAGES),
+            min_similarity=threshold,
+            inflation=USUAL_INFLATION if inflation is None else _inflation(inflation),
+            seed=parse_seed(seed),
+        )
+
+
+def whole_number(option: str, value: object, least: int = 1, most: int = 2**31 - 1) -> int:
+    with suppress(ValueError):
+        if least <= (number := int(str(value))) <= most:
+            return number
+    raise UsageError(f"{option} takes a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def optional_count(option: str, value: object, most: int = 2**31 - 1) -> int | None:
+    return None if str(value).strip().lower() == "none" else whole_number(option, value, most=most)
+
+
+def parse_seed(value: object) -> int:
+    return whole_number("--seed", value, 0, 2**32 - 1)
+
+
+def check_enough_documents(session: Session, parts: Mapping[int, Weights], k: int | None) -> None:
+    largest = max((len(weights.docs) for weights in parts.values()), default=0)
+    if not largest:
+        raise RefusedError("No document has a weighted term. See what the settings leave with `bowsql analyze TEXT`.")
+    if k and k > largest:
+        holder = "largest partition" if session.settings.partition_by else "corpus"
+        raise UsageError(
+            f"-k {k} is too large: the {holder} has {counted(largest, 'document')} with terms. "
+            f"Give -k {largest} or less."
+        )
+
+
+def _one_of(option: str, value: object, choices: Sequence[str]) -> str:
+    if (text := str(value).strip().lower()) not in choices:
+        raise UsageError(f"{option} takes one of {', '.join(choices)}, not {value!r}.")
+    return text
+
+
+def _inflation(value: object) -> float:
+    least, most = INFLATION_RANGE
+    with suppress(ValueError):
+        if least <= (number := float(str(value))) <= most:
+            return number
+    raise UsageError(f"--inflation takes a number from {least:g} to {most:g}, not {value!r}.")
