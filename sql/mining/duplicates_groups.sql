@@ -1,0 +1,16 @@
+-- One row is a member of a group of near-copies, with its score against the representative, which is a member too.
+with members as (
+    select doc, representative, similarity from {{ copies }} c
+    union all
+    select distinct representative, representative, {{ double(1) }} from {{ copies }} c
+)
+
+select
+    d.id,
+    r.id as group_id,
+    m.similarity,
+    count(*) over (partition by m.representative) as group_size,
+    max(case when coalesce(d.title, '') <> coalesce(r.title, '') then 1 else 0 end) over (partition by m.representative) = 1 as titles_differ
+from members m
+join {{ bowsql_documents }} d on d.doc = m.doc
+join {{ bowsql_documents }} r on r.doc = m.representative

@@ -1,0 +1,46 @@
+-- One row is a document with weighted terms, the most preferred first. Only documents of one block may be grouped.
+{% set number = '^[-+]?([0-9]{1,100}[.]?[0-9]{0,100}|[.][0-9]{1,100})([eE][-+]?[0-9]{1,2})?$' %}
+{% set direction = 'asc nulls last' if lowest else 'desc nulls last' %}
+with valued as (
+    select b.doc, b.part, b.norm
+        {% for column in same %}
+        , d.{{ column | name }} as same_{{ loop.index }}
+        {% endfor %}
+        {% if kind == 'length' %}
+        , b.length as preference
+        {% elif kind == 'text' %}
+        , nullif(trim({{ bytewise('d.' ~ prefer | name) }}), '') as preference
+        {% elif kind == 'number' %}
+        , case when lower({{ text('d.' ~ prefer | name) }}) <> 'nan' then d.{{ prefer | name }} end as preference
+        {% elif kind %}
+        , d.{{ prefer | name }} as preference
+        {% endif %}
+    from {{ bowsql_documents }} b
+    {% if same or prefer %}
+    left join {{ documents }} d on d.id = b.id
+    {% endif %}
+),
+
+keyed as (
+    select
+        v.*,
+        {% if kind == 'text' %}
+        -- Text is read as numbers where all of it is numbers.
+        max(case when not {{ fits('preference', number) }} then 1 else 0 end) over (partition by part) as is_text,
+        case when {{ fits('preference', number) }} then {{ double('preference') }} end as as_number,
+        {% endif %}
+        dense_rank() over (order by part{% for _ in same %}, same_{{ loop.index }}{% endfor %}) as block
+    from valued v
+)
+
+select doc, cast(block as integer) as block
+from keyed
+where norm > 0
+order by
+    {% if kind == 'text' %}
+    case when is_text = 0 then as_number end {{ direction }},
+    case when is_text = 1 then preference end {{ direction }},
+    {% elif kind %}
+    preference {{ direction }},
+    {% endif %}
+    doc

@@ -1,0 +1,5 @@
+-- One row is a document's value in an --also-similar column, as a text for the analyser.
+{% set value = 'coalesce(trim(' ~ bytewise(text('d.' ~ column | name)) ~ "), '')" %}
+select b.doc, b.id, b.part, {{ value }} as body, {{ size_of(value) }} as size
+from {{ bowsql_documents }} b
+left join {{ documents }} d on d.id = b.id

@@ -1,0 +1,14 @@
+-- One row is a document to recommend, with its cosine to the liked documents less a share of that to the unliked ones.
+select doc, score
+from (
+    {% if against %}
+    select l.bdoc as doc, {{ rounded('l.similarity - ' ~ unlike_weight | literal ~ ' * coalesce(u.similarity, 0)') }} as score
+    from {{ towards }} l
+    left join {{ against }} u on u.bdoc = l.bdoc
+    {% else %}
+    select bdoc as doc, similarity as score from {{ towards }} l
+    {% endif %}
+) scored
+where score > 0 and doc not in ({{ named | join(', ') }})
+order by score desc, doc
+{{ first_rows(n) }}
