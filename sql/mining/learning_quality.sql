@@ -1,0 +1,9 @@
+-- One row is a measure of the model on held-out documents, beside the same measure of a trivial baseline.
+select
+    f.measure, f.model, f.baseline, f.held_out,
+    {% if partition_column %}
+    p.part_value as {{ partition_column | name }},
+    {% endif %}
+    p.part as bowsql_part
+from {{ fitted_quality }} f
+join {{ bowsql_parts }} p on p.part = f.part
