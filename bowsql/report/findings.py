@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bowsql.mining.cluster_common import solver_threads
 from bowsql.mining.embedding import embed
-from bowsql.mining.weights import read_weights
+from bowsql.mining.weights import read_weights, solver_threads
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.session import Session
 from bowsql.report import documents, groups, layout, pairs, subset
@@ -50,8 +49,7 @@ def gather(session: Session, request: Request) -> Findings:
     solved = documents.choose_sample(members, subset.MOST_SOLVED, _featured(session, clusters, closest), seed)
     solver = subset.as_corpus(session, solved, is_sample=len(solved) < len(members))
     if totals.documents - totals.weightless >= FEWEST_TO_GROUP:
-        with solver_threads(session, "sklearn.cluster"):
-            clusters = clusters or groups.new_clusters(solver, seed)
+        clusters = clusters or groups.new_clusters(solver, seed)
         topics = topics or groups.new_topics(solver, seed)
     groupings = [grouping for grouping in (clusters, topics) if grouping]
 

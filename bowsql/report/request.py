@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from bowsql.errors import BowsqlError, UsageError
-from bowsql.mining.cluster_common import LARGEST_SEED, whole_number
+from bowsql.mining.cluster_options import parse_seed, whole_number
 
 MOST_SAMPLED = 20_000
 LONGEST_EXCERPT = 2_000
@@ -41,7 +41,7 @@ class Request:
             whole_number("--sample", sample, 1, MOST_SAMPLED),
             0 if str(excerpt).lower() == "none" else whole_number("--excerpt", excerpt, 0, LONGEST_EXCERPT),
             partition,
-            whole_number("--seed", seed, 0, LARGEST_SEED),
+            parse_seed(seed),
         )
 
 

@@ -18,7 +18,7 @@ def as_corpus(session: Session, docs: Sequence[int], is_sample: bool) -> Session
         "bowsql_documents": session.stage("report/subset_documents"),
         "documents_terms": session.stage("report/subset_terms"),
     }
-    # Few of the stored pairs lie within a sample, so it must find its own.
+    # Few stored pairs lie within a sample. Told that the build kept too few, the solvers score their own.
     settings = replace(session.settings, top_k=1) if is_sample else session.settings
     state = replace(session.state, documents=len(docs), settings=settings)
     return Session(session.engine, state, session.tables | tables, session.progress)

@@ -14,7 +14,7 @@ def caveats(found: Findings) -> list[str]:
     if sampled < total:
         said.append(f"The map shows a sample of {sampled:,} of the {total:,} documents; neighbours come from all.")
     if weightless:
-        said.append(f"{counted(weightless, 'document')} with no weighted term cannot be placed.")
+        said.append(f"{counted(weightless, 'document')} with no weighted term cannot be placed on the map.")
     if edited := sampled - len(found.excerpts):
         said.append(f"The corpus is stale: {counted(edited, 'document')} here changed after the last build.")
     return said
@@ -31,8 +31,8 @@ def contents(found: Findings, named: int, excerpt: int) -> str:
     each += [f"its {coloring.name}" for coloring in found.colorings if coloring.is_column]
     return (
         f"The page holds the ids and titles of {counted(named, 'document')}, and some words of the vocabulary. "
-        f"For each document{f' of the {sampled:,} sampled' * (sampled < named)} it holds: {'; '.join(each)}. "
-        "It holds no whole text and no other column."
+        f"For each{f' of the {sampled:,} sampled' * (sampled < named)} it also holds: {'; '.join(each)}. "
+        "It holds no whole body and no other column."
     )
 
 
@@ -45,7 +45,7 @@ def method(found: Findings, settings: Settings, seed: int) -> dict[str, str]:
         "Similarity": f"The exact cosine of {settings.weighting} weights. Pairs kept: {settings.pairs_kept}",
     }
     if len(found.sample) < found.totals.documents:
-        said["Sample"] = "Random, but for documents that the tables name"
+        said["Sample"] = "Random, with up to a tenth kept for the documents that the tables name"
     if found.places:
         said["Map"] = "t-SNE, or principal axes for a handful of documents"
     source = f" on a sample of {found.solved:,} documents" * (found.solved < found.totals.documents)

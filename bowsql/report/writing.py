@@ -11,7 +11,7 @@ import pyarrow as pa
 from bowsql.errors import RefusedError, require
 from bowsql.pipeline.session import Session
 from bowsql.report import layout, wording
-from bowsql.report.documents import read_names
+from bowsql.report.documents import kept_columns, read_names
 from bowsql.report.findings import Findings, gather
 from bowsql.report.page import render_page
 from bowsql.report.pairs import NEAR_COPY, Pair
@@ -35,6 +35,8 @@ def write_report(session: Session, request: Request) -> Result:
         file.write(page)
     row = {"path": str(request.path), "documents": found.totals.documents, "mapped": len(found.places)}
     notes = [f"Wrote {request.path} ({len(page) / 1e6:.1f} MB).", *values["caveats"], values["contents"]]
+    if not request.columns and (kept := set(kept_columns(session)) - {session.settings.partition_by}):
+        notes.append(f"To colour the map by a kept column, add --color with one of: {', '.join(sorted(kept))}.")
     return Result(pa.Table.from_pylist([row | {"bytes": len(page)}]), notes=notes)
 
 
@@ -47,7 +49,10 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
 
     def group_table(kind: str) -> Record | None:
         total = sum(len(grouping) for grouping in found.groupings if grouping.kind == kind)
-        rows = [vars(group) | {"typical": index.get(group.typical)} for group in largest.get(kind, [])]  # type: ignore[arg-type]
+        rows = [
+            vars(group) | {"typical": None if group.typical is None else index[group.typical]}
+            for group in largest.get(kind, [])
+        ]
         return {"total": total, "largest": rows} if total else None
 
     def pair_table(pairs: list[Pair]) -> list[Record]:
@@ -76,6 +81,7 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         "pairs": pair_table(closest.distinct),
         "near_copies": pair_table(closest.near_copies),
         "near_copy": NEAR_COPY,
+        "has_stop_words": bool(session.state.stop_words),
         "threshold": settings.min_similarity,
         "caveats": wording.caveats(found),
         "contents": wording.contents(found, len(index), request.excerpt),

@@ -2,10 +2,9 @@
 with ranked as (
     select
         t.bowsql_doc as doc,
-        v.word,
+        t.word,
         row_number() over (partition by t.bowsql_doc order by {{ rounded('t.freq_norm') }} desc, t.bowsql_term) as place
     from {{ vectors }} t
-    join {{ vocabulary }} v on v.bowsql_term = t.bowsql_term
 )
 
 select doc, word from ranked where place <= {{ n }} order by doc, place

@@ -12,7 +12,7 @@ function logAxis(title, highest) {
   const tickvals = Array.from({ length: 12 }, (_, power) => (highest > 1000 ? [1] : [1, 2, 5]).map((step) => step * 10 ** power)).flat();
   const decades = Math.log10(Math.max(highest, 2));
   const range = [-0.06 * decades, 1.08 * decades];
-  return { type: "log", title: { text: title }, range, tickvals, tickformat: ",", gridcolor: "#edf0f3", fixedrange: true };
+  return { type: "log", title: { text: title, standoff: 8 }, automargin: true, range, tickvals, tickformat: ",", gridcolor: "#edf0f3", fixedrange: true };
 }
 
 function points(name, color, rows, describe) {
@@ -46,7 +46,7 @@ function drawZipf(terms) {
     arrowcolor: GREY,
     font: { color: INK },
   }));
-  const traces = [law, points("Kept", ACCENT, rows(true), describe), points("Pruned", PRUNED, rows(false), describe)];
+  const traces = [law, points(rows(false).length ? "Kept" : "Terms", ACCENT, rows(true), describe), points("Pruned", PRUNED, rows(false), describe)];
   const axes = { xaxis: logAxis("Rank", last.rank), yaxis: logAxis("Occurrences", 1.5 * terms[0].term_freq) };
   return plot(byId("zipf"), traces, { ...CHART, ...axes, annotations });
 }
@@ -99,7 +99,17 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     colorscale: [[0, "#f7f9fc"], [0.25, "#b9d2ef"], [0.55, "#4f8bd4"], [1, "#14295c"]],
     xgap: 1,
     ygap: 1,
-    colorbar: { orientation: "h", title: { text: "Similarity", side: "top" }, x: 0, xanchor: "left", y: 0, yanchor: "top", len: 0.17, thickness: 10, outlinewidth: 0, nticks: 4, tickangle: 0 },
+    colorbar: {
+      orientation: "h",
+      title: { text: "Similarity" },
+      x: 1,
+      xanchor: "right",
+      y: 1,
+      len: 0.35,
+      thickness: 10,
+      outlinewidth: 0,
+      nticks: 5,
+    },
   };
   const tree = {
     type: "scatter",
@@ -116,6 +126,7 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     ticktext: labels.map((label) => plain(shortened(label, length))),
     tickfont: { size: Math.min(12, rowHeight - 2), color: INK },
     ticks: "",
+    ticklabelstandoff: 4,
     showgrid: false,
     zeroline: false,
     automargin: true,
@@ -125,7 +136,7 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
   const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
   const span = Math.max(highest - lowest, 0.01);
   const layout = {
-    height: order.length * rowHeight + 170,
+    height: order.length * rowHeight + 220,
     margin: { l: 20, r: 20, t: 20, b: 90 },
     xaxis: { ...names(22), domain: [0.19, 1], tickangle: -50, showticklabels: order.length <= 60 },
     yaxis: { ...names(36), side: "right", range: [order.length - 0.5, -0.5] },

@@ -50,13 +50,13 @@ function drawLegend({ coloring, group }, onChoose) {
     coloring.groups.slice(0, PALETTE.length).forEach((label, place) => {
       const onclick = () => onChoose(place === group ? null : place);
       const properties = { className: "chip", title: label, ariaPressed: String(place === group), onclick };
-      items.push(element("button", properties, swatch(groupColor(place)), shortened(label, 26)));
+      items.push(element("button", properties, swatch(groupColor(place)), shortened(label, 32)));
     });
   } else {
     const distinct = distinctNumbers(coloring);
     const scale = element("i", { className: "scale" });
     scale.style.background = `linear-gradient(to right, ${SCALE})`;
-    items.push(key(String(distinct[0]), scale, String(distinct.at(-1))));
+    items.push(key(String(distinct[0]), scale, String(distinct.at(-1))), key("(colours follow rank)"));
   }
   const grey = [
     coloring.groups?.length > PALETTE.length && "others",

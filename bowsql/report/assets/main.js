@@ -56,6 +56,14 @@ function rememberShape() {
   style.setProperty("--print-zoom", 700 / offsetWidth);
 }
 
+/** The map fills the window, so the wheel scrolls the page until the map is clicked, or Ctrl is held. */
+function shareWheel(map) {
+  let isInUse = false;
+  map.addEventListener("pointerdown", () => (isInUse = true));
+  map.addEventListener("pointerleave", ({ buttons }) => (isInUse &&= buttons > 0));
+  map.addEventListener("wheel", (event) => isInUse || event.ctrlKey || event.stopPropagation(), { capture: true });
+}
+
 byId("coloring").append(...data.colorings.map((coloring) => element("option", {}, coloring.name)));
 for (const button of document.querySelectorAll("[data-group]")) {
   button.querySelector(".swatch").style.background = groupColor(Number(button.dataset.group));
@@ -65,6 +73,7 @@ const map = await show({ coloring: firstColoring }, WHOLE_MAP);
 const relabel = afterPause(() => Plotly.relayout(map, { annotations: mapLabels(view, currentRanges()) }));
 const reset = () => show({ group: null, matches: null, chosen: null }, WHOLE_MAP);
 
+shareWheel(map);
 map.on("plotly_click", ({ points: [dot] }) => choose(dot.customdata));
 map.on("plotly_relayout", (changes) => "annotations" in changes || relabel());
 new ResizeObserver(() => Plotly.Plots.resize(map)).observe(map);

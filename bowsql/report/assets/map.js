@@ -4,7 +4,7 @@ const mapped = documents.flatMap((doc, index) => (doc.at ? [index] : []));
 const DOT_SIZE = Math.max(5, Math.min(13, 190 / Math.sqrt(mapped.length || 1)));
 // With more documents than this in view, groups are labelled in their place.
 const MOST_TITLES = 90;
-const WHOLE_MAP = { x: [-1.16, 1.16], y: [-1.12, 1.12] };
+const WHOLE_MAP = { x: [-1.14, 1.14], y: [-1.1, 1.12] };
 const ruler = document.createElement("canvas").getContext("2d");
 
 const currentRanges = () => ({ x: byId("map").layout.xaxis.range, y: byId("map").layout.yaxis.range });
@@ -32,11 +32,16 @@ function drawMap(view, ranges = currentRanges()) {
   if (standing) traces.push(dots(standing, { size: DOT_SIZE + 1.5 }));
   if (documents[view.chosen]?.at) {
     const from = documents[view.chosen].at;
-    const near = neighborsOnMap(view.chosen).map((pair) => pair.to);
-    const ends = (axis) => near.flatMap((index) => [from[axis], documents[index].at[axis], null]);
+    const pairs = neighborsOnMap(view.chosen);
+    const link = ({ to, similarity }) => {
+      const strength = similarity / documents[view.chosen].neighbors[0].similarity;
+      const [x, y] = [0, 1].map((axis) => [from[axis], documents[to].at[axis]]);
+      const line = { color: INK, width: 0.5 + 1.5 * strength };
+      return { type: "scatter", mode: "lines", x, y, line, opacity: 0.1 + 0.5 * strength ** 2, hoverinfo: "skip" };
+    };
     traces.push(
-      { type: "scatter", mode: "lines", x: ends(0), y: ends(1), hoverinfo: "skip", line: { color: "#1c243055", width: 1 } },
-      dots(near, { size: Math.max(DOT_SIZE, 9), line: { color: INK, width: 1 } }),
+      ...pairs.map(link),
+      dots(pairs.map((pair) => pair.to), { size: Math.max(DOT_SIZE, 9), line: { color: INK, width: 1 } }),
       dots([view.chosen], { size: DOT_SIZE + 8, line: { color: INK, width: 2.5 } }),
     );
   }
@@ -92,7 +97,7 @@ function groupLabels(coloring, indexes) {
     const centre = some[spread.indexOf(Math.min(...spread))];
     const around = indexes.filter((index) => distance(index, centre) < 0.08);
     const isMixed = 3 * around.filter((index) => coloring.values[index] === group).length < around.length;
-    return isMixed ? [] : [{ at: documents[centre].at, text: label, size: 12.5, weight: 700 }];
+    return isMixed ? [] : [{ at: documents[centre].at, text: label, size: 12, weight: 600 }];
   });
 }
 
@@ -106,7 +111,7 @@ function withoutOverlaps(labels, ranges) {
   const taken = labels.filter((label) => label.beside).map((label) => ({ ...centre(label), w: DOT_SIZE, h: DOT_SIZE }));
   return labels.flatMap((label) => {
     const { at, size, weight = 400, gap = 0 } = label;
-    const text = shortened(label.text, 30);
+    const text = shortened(label.text, 34);
     ruler.font = `${weight} ${size}px ${FONT}`;
     const [w, h] = [ruler.measureText(text).width + 4, size + 3];
     const [across, up] = [w, h].map((length) => (length + DOT_SIZE) / 2 + 2 + gap);
@@ -118,6 +123,7 @@ function withoutOverlaps(labels, ranges) {
     if (!box) return [];
     taken.push(box);
     const place = { x: at[0], y: at[1], xshift: box.x - x, yshift: box.y - y };
-    return [{ ...place, text: plain(text), showarrow: false, font: { size, weight, color: INK } }];
+    const bgcolor = label.beside ? "#ffffff00" : "#ffffffd0";
+    return [{ ...place, text: plain(text), showarrow: false, bgcolor, font: { size, weight, color: INK } }];
   });
 }

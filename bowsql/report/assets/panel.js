@@ -30,12 +30,12 @@ function documentList(view, indexes) {
 }
 
 function pairList(view, pairs) {
-  const words = (pair) => pair.words.map((word, place) => `${word}\u00a0${pair.shares[place] || "<1"}%`).join(" · ");
+  const words = (pair) => pair.words.map((word, place) => `${word}\u00a0${pair.shares[place] || "<1"}%`).join(", ");
   return element("ol", { className: "neighbors" }, ...pairs.map((pair) => entry(view, pair.to, words(pair), pair.similarity.toFixed(3))));
 }
 
 function openingPanel(view) {
-  const hint = "Click a dot to see a document’s nearest neighbours and the words they share. Drag to move; scroll to zoom.";
+  const hint = "Click a dot to see a document’s nearest neighbours and the words they share. Drag to move; Ctrl and scroll to zoom.";
   const starts = data.typical.length > 1 ? data.typical : documents.slice(0, Math.min(data.sampled, 20)).map((_, index) => index);
   return [
     text("p", mapped.length ? hint : "No document has a weighted term, so the map is empty.", "quiet"),
@@ -46,7 +46,7 @@ function openingPanel(view) {
 
 function listPanel(view, indexes) {
   if (!indexes.length) {
-    const scope = `The search covers ids, titles, key words${data.has_excerpts ? " and opening words" : ""}, not whole texts.`;
+    const scope = `The search covers ids, titles, key and shared words${data.has_excerpts ? " and opening words" : ""}, not whole texts.`;
     return [heading("Nothing found"), text("p", view.matches ? scope : "None of this group is on the map.", "quiet")];
   }
   return [
@@ -62,6 +62,7 @@ function documentPanel(view) {
   const rows = facts.filter(([, value]) => value !== null).flatMap(([name, value]) => [text("dt", name), text("dd", value)]);
   const top = [action("← Back", "back", "", "link back"), text("h3", doc.label), element("dl", { className: "facts" }, ...rows)];
   if (view.chosen >= data.sampled) return [...top, ...outsidePanel(view)];
+  const hollow = doc.neighbors.some((pair) => !documents[pair.to].at) ? " Hollow dots are not on the map." : "";
   return [
     ...top,
     doc.excerpt && text("blockquote", doc.excerpt),
@@ -69,7 +70,7 @@ function documentPanel(view) {
     element("div", { className: "words" }, ...doc.words.map((word) => action(word, "word", word, ""))),
     heading("Nearest neighbours"),
     doc.neighbors.length
-      ? text("small", "With their similarity, and each word’s share of it.")
+      ? text("small", `With their similarity, and each word’s share of it.${hollow}`)
       : text("p", doc.at ? "It shares no weighted term with another document." : "It has no weighted terms.", "quiet"),
     pairList(view, doc.neighbors),
   ];

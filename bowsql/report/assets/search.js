@@ -9,7 +9,7 @@ function search(query) {
     id: folded(doc.id),
     title: folded(doc.label),
     words: (doc.words ?? []).map(folded),
-    rest: folded([doc.excerpt, ...data.colorings.filter((c) => c.is_column).map((c) => valueText(c, index))].join(" ")),
+    rest: folded(otherText(doc, index)),
   }));
   const wanted = folded(query).split(/\s+/).filter(Boolean);
   const whole = wanted.join(" ");
@@ -22,6 +22,11 @@ function search(query) {
     .filter(({ score }) => score)
     .sort((a, b) => b.score - a.score)
     .map(({ index }) => index);
+}
+
+function otherText({ excerpt, neighbors = [] }, index) {
+  const values = data.colorings.filter((coloring) => coloring.is_column).map((coloring) => valueText(coloring, index));
+  return [excerpt, ...values, ...neighbors.flatMap((pair) => pair.words)].join(" ");
 }
 
 function wordScore({ id, title, words, rest }, word) {
