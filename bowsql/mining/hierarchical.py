@@ -34,7 +34,7 @@ class Hierarchy:
 
     def cut_at(self, min_similarity: float) -> Labels:
         """At 0, as everywhere, only what shares a term is joined."""
-        return self._after(np.count_nonzero((self.similarity >= min_similarity) & (self.similarity > 0)))
+        return self._after(int(((self.similarity >= min_similarity) & (self.similarity > 0)).sum()))
 
     def to_table(self, docs: NDArray[np.int32], first_step: int) -> pa.Table:
         """One row a merge, with the documents' numbers. A side that is a single document has no step of its own."""

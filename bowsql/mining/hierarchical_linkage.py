@@ -52,7 +52,7 @@ class Linkage:
             self._rows[place, cluster] = ABSENT
         place = self._places[cluster]
         self._worth[place] = self._last_evicted_worth + self.sizes[cluster]
-        return self._rows[place]  # type: ignore[no-any-return]
+        return np.asarray(self._rows[place])
 
     def merge(self, kept: int, gone: int) -> None:
         kept_row, gone_row = self.row(kept, sparing=gone), self.row(gone, sparing=kept)
@@ -99,11 +99,13 @@ class Linkage:
             extreme.at(by_cluster, self._cluster_of, by_document)
             return by_cluster
         own = len(members)
-        means = np.bincount(self._cluster_of, self._summed_cosines(members), size) / (own * self.sizes)
+        means: NDArray[np.floating] = np.bincount(self._cluster_of, self._summed_cosines(members), size) / (
+            own * self.sizes
+        )
         if self._linkage == "average":
             return means
         gaps = self._squares + (self._squares[cluster] - 2 * means)
-        return 1 - gaps * own * self.sizes / (own + self.sizes)  # type: ignore[no-any-return]
+        return np.asarray(1 - gaps * own * self.sizes / (own + self.sizes))
 
     def _summed_cosines(self, documents: list[int]) -> NDArray[np.float64]:
         """For every document, the sum of its cosines with these."""
@@ -113,7 +115,7 @@ class Linkage:
         weights = np.concatenate([matrix.data[span] for span in spans], dtype=np.float64)
         if len(documents) > 1:
             terms, places = np.unique(terms, return_inverse=True)
-            weights = np.bincount(places, weights).astype(np.float64)
+            weights = np.bincount(places, weights).astype(np.float64, copy=False)
         sums = np.zeros(len(self.sizes))
         _add_postings(terms, weights, *self._index, sums)
         return sums

@@ -12,7 +12,7 @@ MOST_CLUSTERS = 5_000
 MOST_STARTS = 10
 # With many centres one start is much like another, so all starts together place about this many.
 CENTRES_TRIED = 500
-SMALLEST_SAMPLE = 5_000
+SMALLEST_SAMPLE = 8_000
 SAMPLE_PER_CLUSTER = 20
 MOST_ROUNDS = 100
 # The rounds end when no more than this share of the points moves.

@@ -21,7 +21,7 @@ MOST_TOPICS = 500
 MOST_TERMS = 20_000
 MOST_FACTOR_CELLS = 200_000_000
 MOST_ROUNDS = 200
-TOLERANCE = 1e-3
+TOLERANCE = 0.005
 # A weight that rounds to 0 here is the solver's noise, and is not stored.
 DECIMALS = 6
 COMMENTS = {
