@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -119,7 +119,9 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
     def make(function: Callable[..., None]) -> click.Command:
         def invoke(**values: Any) -> None:
             arguments = {p.name: values.pop(p.name) for p in parameters if isinstance(p, click.Argument) and p.name}
-            function(_call(values), **arguments)
+            # A reader such as `head` has seen all that it wants.
+            with suppress(BrokenPipeError):
+                function(_call(values), **arguments)
 
         everything = [*parameters, *results, *SHARED]
         return click.Command(function.__name__, callback=invoke, params=everything, help=function.__doc__)

@@ -50,9 +50,8 @@ class PostgresEngine(Engine):
                 with self._connection.transaction(force_rollback=not write), ExitStack() as inside:
                     if is_outermost:
                         # A reader sees one build throughout; a writer, the build that ended before it took the lock.
-                        self.execute(
-                            f"set transaction isolation level {'read committed' if write else 'repeatable read'}"
-                        )
+                        isolation = "read committed" if write else "repeatable read"
+                        self.execute(f"set transaction isolation level {isolation}")
                     self._settle_schema(write)
                     inside.enter_context(self._settings(self._planner_settings(), restore=write))
                     inside.enter_context(self._dropping_scratch(drop=write))

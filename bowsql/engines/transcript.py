@@ -43,8 +43,8 @@ class Transcript(Engine):
         self._parts.append(f"{sql};")
 
     def stage(self, name: str, select: str) -> str:
-        self._create("table" if self.dialect == "spark" else "temporary table", f"bowsql_{name}", select)
-        return f"bowsql_{name}"
+        self._create("table" if self.dialect == "spark" else "temporary table", f"scratch_{name}", select)
+        return f"scratch_{name}"
 
     def produce(self, name: str, select: str) -> str:
         self._create("table", self.qualified(name), select)
@@ -60,9 +60,9 @@ class Transcript(Engine):
         return nullcontext()
 
     def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
-        self.note("The kernel reads these weights and fills bowsql_nominated (adoc, bdoc) with the pairs to score.")
+        self.note("The kernel reads these weights and fills scratch_nominated (adoc, bdoc) with the pairs to score.")
         self.execute(job.left(None))
-        return "bowsql_nominated"
+        return "scratch_nominated"
 
     def fetch(self, sql: str) -> pa.Table:
         """Only counts are asked for, and there are no rows."""

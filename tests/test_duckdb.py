@@ -1,0 +1,109 @@
+"""Living in a user's DuckDB: their connections, transactions, tables and files."""
+
+import duckdb
+import pytest
+import sqlalchemy as sa
+from reference import stored_pairs
+
+import bowsql
+
+DOCUMENTS = ["red fox", "red hen"]
+
+
+def tables(connection):
+    listed = connection.sql("select table_name from information_schema.tables").fetchall()
+    return {name for (name,) in listed}
+
+
+def test_a_users_connection_stays_open_and_clean():
+    connection = duckdb.connect()
+    connection.execute("create view notes as select 7 as id, 'red fox' as text union all select 8, 'red hen'")
+    threads = connection.sql("select current_setting('threads')").fetchall()
+    with bowsql.connect(connection, threads=7) as corpus:
+        corpus.build(table="notes")
+        corpus.build(connection.sql("from notes"))
+        corpus.search("fox")
+    assert connection.sql("select aid, bid from similarity").fetchall() == [(8, 7)]
+    assert connection.sql("select count(*) from duckdb_tables() where temporary").fetchall() == [(0,)]
+    assert connection.sql("from duckdb_functions() where function_name like 'bow%'").fetchall() == []
+    assert connection.sql("select current_setting('threads')").fetchall() == threads
+
+
+def test_the_callers_transaction_is_theirs_to_end():
+    connection = duckdb.connect()
+    corpus = bowsql.connect(connection)
+    connection.execute("begin")
+    corpus.build(DOCUMENTS)
+    assert len(corpus.search("fox")) == 1
+    connection.execute("rollback")
+    assert not tables(connection)
+    assert corpus.build(DOCUMENTS)[0].pairs == 1
+
+
+def test_a_users_own_table_is_never_replaced():
+    connection = duckdb.connect()
+    connection.execute("create table Documents as select 1 as id, 'red fox' as body")
+    with pytest.raises(bowsql.RefusedError, match="--schema"):
+        bowsql.connect(connection).build(table="documents")
+    assert tables(connection) == {"Documents"}
+    assert bowsql.connect(connection, schema="text").build(table="documents")[0].documents == 1
+
+
+def test_two_corpora_in_one_database_keep_their_own_analysis():
+    connection = duckdb.connect()
+    stemmed, plain = (bowsql.connect(connection.cursor(), schema=name) for name in ("stemmed", 'odd "name"'))
+    stemmed.build(["foxes"])
+    plain.build(["foxes"], stemmer=None)
+    assert [len(corpus.search("fox")) for corpus in (stemmed, plain)] == [1, 0]
+
+
+@pytest.mark.parametrize("schema", [None, "notes"])
+def test_any_client_reads_the_file_under_any_name(tmp_path, schema):
+    with bowsql.connect(tmp_path / "notes.duckdb", schema=schema) as corpus:
+        corpus.build(DOCUMENTS)
+    (tmp_path / "notes.duckdb").rename(moved := tmp_path / "moved.duckdb")
+    client = duckdb.connect()
+    client.execute(f"create table similarity (decoy int); attach '{moved}' as other (read_only)")
+    for name, rows in {"neighbors": 2, "shared_terms": 2, "bowsql_status": 1}.items():
+        assert len(client.sql(f"from other.{schema or 'main'}.{name}").fetchall()) == rows
+    assert "v1.4" in str(client.sql("select tags from duckdb_databases() where database_name = 'other'").fetchall())
+
+
+def test_a_corpus_from_a_newer_bowsql_is_refused(corpus):
+    corpus.build(DOCUMENTS)
+    corpus.sql("insert into bowsql_migrations values (9999)", write=True)
+    for command in (corpus.pairs, corpus.build):
+        with pytest.raises(bowsql.RefusedError, match="newer bowsql"):
+            command()
+
+
+@pytest.mark.parametrize("name", ["data.csv", "notes.txt"])
+def test_a_file_that_is_no_database_is_left_alone(tmp_path, name):
+    (path := tmp_path / name).write_text("body\nred fox\n")
+    with pytest.raises(bowsql.DatabaseError, match="DuckDB database"):
+        bowsql.connect(path).build(DOCUMENTS)
+    assert path.read_text() == "body\nred fox\n"
+
+
+def test_rebuilding_does_not_grow_the_file_without_bound(tmp_path):
+    path, sizes = tmp_path / "c.duckdb", []
+    for turn in range(10):
+        with bowsql.connect(path) as corpus:
+            corpus.build([f"t{turn}w{n % 997} w{n % 499} w{n}" for n in range(2000)], replace=True)
+        sizes.append(path.stat().st_size)
+    assert max(sizes[5:]) <= 1.2 * max(sizes[:5])
+
+
+def test_sqlalchemy_engines_and_transactions(tmp_path):
+    pytest.importorskip("duckdb_sqlalchemy")
+    engine = sa.create_engine(f"duckdb:///{tmp_path / 'c.duckdb'}")
+    corpus = bowsql.connect(engine)
+    corpus.build(DOCUMENTS)
+    similarity, documents = corpus.tables.similarity, corpus.tables.documents
+    with engine.connect() as connection:
+        with connection.begin() as transaction:
+            bowsql.connect(connection).add(["red owl"])
+            transaction.rollback()
+        joined = sa.select(documents.c.body).join(similarity, similarity.c.aid == documents.c.id)
+        assert connection.scalars(joined).all() == ["red hen"]
+    assert list(stored_pairs(corpus)) == [(2, 1)]

@@ -1,0 +1,165 @@
+"""What words become."""
+
+import unicodedata
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bowsql
+from bowsql.pipeline.indexing import with_options
+from bowsql.pipeline.state import State
+from bowsql.settings import LANGUAGES
+from bowsql.text.stop_words import ENGLISH
+
+PLAIN = {"stemmer": None, "stop_words": None}
+
+
+@pytest.fixture
+def terms(corpus):
+    return lambda text, **settings: [row.term for row in corpus.analyze(text, **settings) if row.term]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("किताब पानी", {}, "किताब पानी"),
+        ("r\u00e9sum\u00e9 re\u0301sume\u0301", PLAIN, "résumé résumé"),
+        ("Zork™ ﬁsh Ｆｏｘ CO₂ ❤️ co\u00adoperate", PLAIN, "zork fish fox co2 cooperate"),
+        ("STRASSE Straße İstanbul", PLAIN, "strasse strasse istanbul"),
+        ("IŞIK", PLAIN | {"language": "turkish"}, "ışık"),
+        ("我爱北京 猫 iPhone手机", {}, "我爱 爱北 北京 猫 iphon 手机"),
+        ("コーヒー ภาษา", {}, "コー ーヒ ヒー ภา าษ ษา"),
+        ("We’re sure they don't, won’t and shouldn't've", {}, "sure"),
+        ("she'll buy a shell", {}, "buy shell"),
+        ("cat's dogs' 'tis O'Neil rock-and-roll", {"stemmer": "porter"}, "cat dog o neil rock roll"),
+        ("don't", PLAIN, "don't"),
+        ("l'homme n’est", PLAIN | {"language": "french"}, "l homme n est"),
+        ("this was because foxes", {"stemmer": "porter"}, "fox"),
+        ("s as ss", {"stemmer": "porter", "stop_words": None}, "s as ss"),
+        ("red\0fox\thog\r\nowl\u00a0elk_yak", {}, "red fox hog owl elk yak"),
+        ("b2b 42", {}, "b2b 42"),
+        ("b2b 42", {"numbers": False}, "b b"),
+        ("The Apples APPLES apples", {"keep_case": True}, "Appl APPL appl"),
+        ("café Łódź йод किताब", PLAIN | {"strip_accents": True}, "cafe lodz йод किताब"),
+        (
+            "<p class='x y'>r<b>e</b>d</p><script>var x</script><!-- a > b -->fox&amp;caf&eacute; 1 < 2<br />owl",
+            {"strip_html": True},
+            "red fox café 1 2 owl",
+        ),
+        ("C++, c++ C# C IT's it News news", {"keep_words": "C++,C#,IT,news"}, "C++ C++ C# c IT news news"),
+        ("red foxes", {"add_stop_words": "Red,well-being"}, "fox"),
+        ("argue argued argues arguing mice", {"stemmer": "lemma"}, "argue argue argue argue mouse"),
+        ("Die Häuser und das Haus", {"language": "german"}, "haus haus"),
+        ("Кошки и кошка", {"language": "russian"}, "кошк кошк"),
+        ("Don’t café's b2b " + "z" * 30, {"preset": "tsql"}, "dont caf s b b " + "z" * 24),
+    ],
+)
+def test_words(terms, text, options, expected):
+    assert terms(text, **options) == expected.split()
+
+
+def test_long_runs_become_a_prefix_and_a_hash(terms):
+    exact, one, two = terms(f"{'z' * 64} {'z' * 7000}1 {'z' * 7000}2")
+    assert exact == "z" * 64
+    assert one != two
+    assert one[:40] == "z" * 40
+    assert len(one) <= 64
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text(st.sampled_from("aZ9 ßéñЖ٣\u0301\u093e.-_™€\t"), max_size=12), max_size=6))
+def test_words_are_runs_of_letters_marks_and_digits(pieces):
+    def expected(piece):
+        runs = groupby(piece, lambda character: unicodedata.category(character)[0] in "LMN")
+        words = (unicodedata.normalize("NFKC", "".join(run)).casefold() for is_word, run in runs if is_word)
+        return list(filter(None, (unicodedata.normalize("NFC", word).lstrip("\u0301") for word in words)))
+
+    assert [words.split() for words in State().analyzer().words(pieces)] == list(map(expected, pieces))
+
+
+@settings(max_examples=200)
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\n"), max_size=80), st.booleans())
+def test_no_term_is_empty_or_holds_a_space(piece, keep_case):
+    analyzer = with_options(State(), {"keep_case": keep_case, "stemmer": "porter"}).analyzer()
+    (words,) = analyzer.words([piece])
+    assert all(stem and " " not in stem for stem in analyzer.stems(list(filter(None, words.split(" ")))))
+
+
+def test_the_english_stop_list_is_the_recipes_size():
+    assert len(set(ENGLISH.split())) == 119
+
+
+def test_every_language_stems_and_nearly_all_have_stop_words():
+    states = {language: with_options(State(), {"language": language}) for language in LANGUAGES}
+    assert all(state.analyzer().stems(["words"]) for state in states.values())
+    assert {name for name, state in states.items() if not state.stop_words} == {"nepali", "serbian", "tamil", "yiddish"}
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "runs"),
+    [
+        ("Red foxes. Blue owl", 2, ["blue owl", "red fox"]),
+        ('red fox!" blue of owl, elk', 2, ["owl elk", "red fox"]),
+        ("version 3.5 ships", 2, ["3 5", "5 ship", "version 3"]),
+        ("big red-fox", 3, ["big red", "big red fox", "red fox"]),
+        ("北京。上海", 2, []),
+    ],
+)
+def test_ngrams_stop_at_stop_words_and_sentence_ends(corpus, text, size, runs):
+    corpus.build([text], ngrams=size)
+    assert sorted(row.term for row in corpus.vocabulary() if " " in row.term) == runs
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "expected"),
+    [
+        ("automobile, car => vehicle", "Automobiles, a car and vehicles", ["vehicl"] * 3),
+        ("car, auto  # the first leads", "autos", ["car"]),
+        ("auto => car\ncar => vehicle", "auto car", ["vehicl"] * 2),
+        ("auto => car\ncar => auto", "auto car", ["auto"] * 2),
+        ("intelligent systems => ai", "Intelligent-system, intelligent. Systems", ["ai", "intellig", "system"]),
+        ("state of the art => new\nstate of => old", "states of the art state of fox", ["new", "old", "fox"]),
+        ("ny => new york", "NY, New York", ["new york"] * 2),
+    ],
+)
+def test_synonyms(terms, tmp_path, rules, text, expected):
+    (path := tmp_path / "rules.txt").write_text(rules)
+    assert terms(text, synonyms=path) == expected
+
+
+@pytest.mark.parametrize("rules", ["a => b\nlonely", "a => b\nx => y, z", "a => b\na => c", "a => b\n=> c"])
+def test_a_bad_synonym_rule_names_its_line(terms, tmp_path, rules):
+    (path := tmp_path / "rules.txt").write_text(rules)
+    with pytest.raises(bowsql.SourceError, match=r"rules\.txt, line 2"):
+        terms("fox", synonyms=path)
+
+
+def test_word_lists_are_stored_with_the_corpus(corpus, tmp_path):
+    (stop := tmp_path / "stop.txt").write_text("\ufeff# colours\r\nRED, blue\r\n", encoding="utf-8")
+    (same := tmp_path / "same.txt").write_text("car => vehicle")
+    corpus.build(["the red car", "blue vehicles"], stop_words=stop, synonyms=same)
+    stop.unlink()
+    same.unlink()
+    corpus.add(["red cars"])
+    corpus.build(stemmer="porter")
+    assert [(row.word, row.doc_freq) for row in corpus.vocabulary()] == [("vehicle", 3), ("the", 1)]
+    assert len(corpus.search("Cars")) == 3
+
+
+@pytest.mark.skipif(not Path("/usr/share/wordnet/index.noun").exists(), reason="needs Debian's wordnet-base")
+def test_wordnet_uses_first_senses(terms):
+    assert terms("automobiles car gondola university", synonyms="wordnet") == ["car", "car", "gondola", "universiti"]
+
+
+def test_a_missing_wordnet_says_how_to_get_one(terms, tmp_path):
+    with pytest.raises(bowsql.SourceError, match="wordnet-base"):
+        terms("fox", synonyms=tmp_path)
+
+
+def test_a_stemmer_must_know_the_language(terms):
+    for stemmer in ("porter", "lemma"):
+        with pytest.raises(bowsql.UsageError, match="--stemmer snowball"):
+            terms("fox", language="tamil", stemmer=stemmer)
