@@ -1,4 +1,4 @@
-"""From findings to the file. On the page a document goes by its place in one list: the sample, then any others named."""
+"""From findings to the file. On the page a document goes by its place in one list: the sample, then the others."""
 
 import math
 from collections.abc import Mapping

@@ -2,9 +2,9 @@
 
 const PRUNED = "#d9774b";
 const CHART = {
-  margin: { l: 64, r: 24, t: 24, b: 56 },
+  margin: { l: 64, r: 24, t: 40, b: 56 },
   showlegend: true,
-  legend: { x: 1, y: 1.04, xanchor: "right", bgcolor: "#ffffffcc" },
+  legend: { orientation: "h", x: 1, y: 1, xanchor: "right", yanchor: "bottom" },
 };
 
 /** Ticks at 1, 2 and 5 of each decade where there is room for them. */
@@ -17,7 +17,7 @@ function logAxis(title, highest) {
 
 function points(name, color, rows, describe) {
   const [x, y] = [0, 1].map((axis) => rows.map((row) => row[axis]));
-  const marker = { color, size: rows.length > 60 ? 5 : 8, opacity: 0.85 };
+  const marker = { color, size: 6, opacity: 0.85 };
   return { type: "scatter", mode: "markers", name, x, y, marker, hoverinfo: "text", hovertext: rows.map(describe) };
 }
 
@@ -67,7 +67,7 @@ function drawFrequencies(frequencies, bounds) {
       { ...band, type: "line", x0: edge, x1: edge, line: { color: PRUNED, width: 1.5, dash: "dot" } },
     );
     const place = { x: Math.log10(edge), y: isLower ? 0.02 : 0.6, yref: "paper", xanchor: isLower ? "left" : "right" };
-    annotations.push({ ...place, text: `${name} ${number(bound)}`, showarrow: false, font: { color: "#a84d24" } });
+    annotations.push({ ...place, text: `${name} ${number(bound)}`, showarrow: false, borderpad: 4, font: { color: "#a84d24" } });
   }
   const traces = [points("Kept", ACCENT, rows("kept"), describe), points("Pruned", PRUNED, rows("removed"), describe)];
   const showlegend = rows("removed").length > 0;
@@ -88,6 +88,9 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
       return lines.map((line, place) => (place < 2 ? `<b>${plain(shortened(line, 60))}</b>` : plain(line))).join("<br>");
     }),
   );
+  // One pair of near-copies would leave every other cell pale, so the scale ends near a usual best score.
+  const best = z.map((scores) => Math.max(...scores)).filter(Boolean).sort((a, b) => a - b);
+  const darkest = Math.min(best.at(-1), 2 * best[best.length >> 1]) || 1;
   const heat = {
     type: "heatmap",
     z,
@@ -95,17 +98,17 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     hoverinfo: "text",
     hoverongaps: false,
     zmin: 0,
-    zmax: Math.max(0.01, ...cells.map((cell) => cell[2])),
+    zmax: darkest,
     colorscale: [[0, "#f7f9fc"], [0.25, "#b9d2ef"], [0.55, "#4f8bd4"], [1, "#14295c"]],
     xgap: 1,
     ygap: 1,
     colorbar: {
       orientation: "h",
-      title: { text: "Similarity" },
+      title: { text: darkest < best.at(-1) ? `Similarity (darkest from ${darkest.toFixed(2)})` : "Similarity" },
       x: 1,
       xanchor: "right",
       y: 1,
-      len: 0.35,
+      len: 0.6,
       thickness: 10,
       outlinewidth: 0,
       nticks: 5,
@@ -143,6 +146,7 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     // The tree's first joins are often far from 0, so its long bare leaves are cut short.
     xaxis2: { domain: [0, 0.185], range: [highest + 0.03 * span, lowest - 0.12 * span], visible: false, fixedrange: true },
   };
+  byId("heat-map").style.maxWidth = `${520 + 45 * order.length}px`;
   const chart = await plot(byId("heat-map"), [heat, tree], layout);
   chart.on("plotly_click", ({ points: [cell] }) => onChoose(order[cell.y]));
 }
