@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from bowsql.mining import hierarchical, kmeans
-from bowsql.mining.cluster_common import WORDS_SHOWN, Labels, numbers_by_size, with_words
+from bowsql.mining.cluster_common import WORDS_SHOWN, Labels, numbers_by_size, partition_column, with_words
 from bowsql.mining.cluster_count import choose_count
 from bowsql.mining.cluster_options import Plan, check_enough_documents, whole_number
 from bowsql.mining.embedding import embed
@@ -45,7 +45,7 @@ def cluster(session: Session, plan: Plan, words: object, n: int | None) -> Resul
     tables = {"clusters": _stage_clusters(session, parts, plan)}
     described = describe_clusters(session, tables["clusters"], shown)
     if is_hierarchical:
-        tables["cluster_merges"] = session.inline("mining/cluster_merges")
+        tables["cluster_merges"] = session.inline("mining/cluster_merges", partition_column=partition_column(session))
     elif store.has_results(session, "cluster_merges"):
         # An earlier run's merges would not lead to these clusters.
         tables["cluster_merges"] = session.stage(
@@ -65,7 +65,8 @@ def describe_clusters(session: Session, relation: str, words: int = WORDS_SHOWN)
     session.progress("Describing clusters", None)
     session.stage("mining/cluster_documents", clusters=relation)
     session.stage("mining/cluster_sums")
-    described = with_words(session.fetch("mining/cluster_typical"), session.fetch("mining/cluster_words", words=words))
+    typical = session.fetch("mining/cluster_typical", partition_column=partition_column(session))
+    described = with_words(typical, session.fetch("mining/cluster_words", words=words))
     session.drop("cluster_documents", "cluster_sums")
     return described
 

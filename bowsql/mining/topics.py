@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError, require
-from bowsql.mining.cluster_common import WORDS_SHOWN, numbers_by_size, with_words
+from bowsql.mining.cluster_common import WORDS_SHOWN, numbers_by_size, partition_column, with_words
 from bowsql.mining.cluster_options import check_enough_documents, optional_count, parse_seed, whole_number
 from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.pipeline import store
@@ -66,7 +66,10 @@ def find_topics(session: Session, k: int | None, seed: int) -> tuple[str, str]:
 
 def describe_topics(session: Session, topics: str, document_topics: str, words: int = WORDS_SHOWN) -> pa.Table:
     """`topic`, `documents` (those in which it is the strongest) and `words`, then the partition if there are any."""
-    sizes = session.fetch("mining/topics_sizes", topics=topics, document_topics=document_topics)
+    partition = partition_column(session)
+    sizes = session.fetch(
+        "mining/topics_sizes", topics=topics, document_topics=document_topics, partition_column=partition
+    )
     return with_words(sizes, session.fetch("mining/topics_words", topics=topics, words=words))
 
 
@@ -82,7 +85,8 @@ def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None,
     numbers = numbers_by_size(np.concatenate([np.empty(0, int), *sizes]))
     session.load("term_factors", _cells(terms, numbers))
     session.load("document_factors", _cells(documents, numbers))
-    return session.stage("mining/topics_terms"), session.stage("mining/topics_documents")
+    topic_terms = session.stage("mining/topics_terms", partition_column=partition_column(session))
+    return topic_terms, session.stage("mining/topics_documents")
 
 
 def _factorise(weights: Weights, k: int | None, seed: int) -> tuple[Factor, Factor]:

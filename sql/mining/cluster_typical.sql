@@ -12,7 +12,7 @@ typical as (
     select cluster, size, {{ first_by('doc', '-mean_similarity, doc') }} as doc from closeness group by cluster, size
 )
 
-select c.cluster, c.size, d.id as typical_id, d.title as typical_title{{ then_partition('d.part_value') }}
+select c.cluster, c.size, d.id as typical_id, d.title as typical_title{{ ', d.part_value as ' ~ partition_column | name if partition_column else '' }}
 from typical c
 join {{ bowsql_documents }} d on d.doc = c.doc
 order by c.cluster

@@ -1,13 +1,11 @@
 -- One row is a topic, with the number of documents in which it is the strongest.
+{% set partition = ', ' ~ partition_column | name if partition_column else '' %}
 with strongest as (
-    select {{ first_by('topic', '-weight, topic') }} as topic from {{ document_topics }} t group by id
-),
-
-known as (
-    select distinct topic{{ then_partition(settings.partition_by | name if settings.partition_by) }} from {{ topics }} t
+    select {{ first_by('topic', '-weight, topic') }} as bowsql_topic from {{ document_topics }} t group by id
 )
 
-select k.topic, coalesce(s.documents, 0) as documents{{ then_partition('k.' ~ settings.partition_by | name if settings.partition_by) }}
-from known k
-left join (select topic, count(*) as documents from strongest group by topic) s on s.topic = k.topic
+select k.topic, count(s.bowsql_topic) as documents{{ partition }}
+from (select distinct topic{{ partition }} from {{ topics }} t) k
+left join strongest s on s.bowsql_topic = k.topic
+group by k.topic{{ partition }}
 order by k.topic

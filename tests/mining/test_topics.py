@@ -81,6 +81,12 @@ def test_no_more_topics_than_the_corpus_holds(corpus, bodies, k, expected):
     assert (len(found), sum(row.documents for row in found)) == (expected, len(bodies))
 
 
+def test_partition_named_like_a_column_of_the_results(anywhere):
+    anywhere.build([{"body": "red hen", "topic": "farm"}, {"body": "red car", "topic": "road"}], partition_by="topic")
+    assert [(row.topic, row.partition_topic) for row in anywhere.topics()] == [(1, "farm"), (2, "road")]
+    assert [row.partition_topic for row in anywhere.cluster(algorithm="hierarchical")] == ["farm", "road"]
+
+
 def test_unrelated_documents(corpus):
     corpus.build([f"word{number}" for number in range(40)])
     with warnings.catch_warnings(action="error"):
