@@ -104,12 +104,14 @@ def rouge_1(words, reference):
 
 def measure_duplicates(corpora, folder, arguments):
     def describe(groups, scores):
-        return f"{len(scores):,} copies in {len(set(groups)):,} groups, weakest {min(scores, default=1):.3f}"
+        return (
+            f"copies {len(scores):,}; groups {len(set(groups)):,}; "
+            f"largest {max(Counter(groups).values(), default=0) + 1:,}; weakest member {min(scores, default=1):.3f}"
+        )
 
     news = read(corpora / "newsgroups.parquet", "body")
     made = {
         "10,000 identical": [TICKET] * 10_000,
-        # Beside other text, a template's words weigh enough for its tickets to be near-copies.
         "newsgroups and 10,000 templated": news + [f"{TICKET} T{number}" for number in range(10_000)],
     }
     sources = {name: corpora / f"{name}.parquet" for name in ("bbc", "newsgroups", "imdb")}
@@ -118,7 +120,8 @@ def measure_duplicates(corpora, folder, arguments):
         pq.write_table(pa.table({"id": range(len(bodies)), "body": bodies}), sources[name])
     for name, source in sources.items():
         database, output = folder / f"duplicates_{source.stem}.duckdb", folder / "groups.parquet"
-        threshold = 0.7 if "templated" in name else THRESHOLD
+        # A ticket number is a rare word, so two tickets score only about 0.6.
+        threshold = 0.5 if "templated" in name else THRESHOLD
         build = bowsql_command(database, "build", source)
         ours = bowsql_command(database, "duplicates", "--min-similarity", threshold, "--output", output)
         rows = [row for row in pq.read_table(output).to_pylist() if row["id"] != row["group_id"]]
