@@ -37,7 +37,8 @@ def places_from_vectors(vectors: Array, seed: int) -> Array:
     start = _principal_plane(vectors, seed)
     if len(vectors) < FEWEST_FOR_TSNE:
         return _framed(start)
-    return _tsne(vectors, start, min(30, len(vectors) / 5), seed, max_iter=500, angle=0.7)
+    # Coarser and shorter than the defaults, which take far longer to keep neighbours hardly better together.
+    return _tsne(vectors, start, min(20, len(vectors) / 5), seed, max_iter=400, angle=0.9)
 
 
 def tree_of(distances: Array) -> tuple[list[int], list[dict[str, list[float]]]]:
