@@ -72,11 +72,14 @@ class Bowsql:
         return [found.get((max(pair), min(pair)), 0) for pair in pairs]
 
     def rankings(self, name, queries):
+        """By cosine, which `match` gives for all queries at once; then by BM25, which no weighting changes."""
         with self.built(name) as corpus:
-            return [
-                [[row.id for row in corpus.search(query, PLACES, by=by)] for query in queries]
-                for by in ("cosine", "bm25")
-            ]
+            by_cosine = [[] for _ in queries]
+            for row in corpus.match([{"id": id, "body": text} for id, text in enumerate(queries)], top_k=PLACES):
+                by_cosine[row.source_id].append(row.id)
+            if "weighting" in self.settings:
+                return by_cosine, None
+            return by_cosine, [[row.id for row in corpus.search(query, PLACES, by="bm25")] for query in queries]
 
 
 class ScikitLearn:
@@ -105,7 +108,7 @@ class ScikitLearn:
 
     def rankings(self, name, queries):
         ids, matrix, vectorizer = self.fitted(name)
-        return [[ids[best(row)] for row in (vectorizer.transform(queries) @ matrix.T).toarray()]]
+        return [ids[best(row)] for row in (vectorizer.transform(queries) @ matrix.T).toarray()], None
 
 
 def best(scores):
@@ -145,7 +148,8 @@ def search_ndcgs(system):
         return gained / DISCOUNTS[: len(relevant[query])].sum()
 
     queries, texts = columns(system.folder, "cranfield_queries", "id", "body")
-    return [f"{np.mean(list(map(ndcg, queries, each))):.4f}" for each in system.rankings("cranfield", texts)]
+    rankings = system.rankings("cranfield", texts)
+    return [f"{np.mean(list(map(ndcg, queries, each))):.4f}" if each else "" for each in rankings]
 
 
 def english_figures(system):
@@ -186,7 +190,7 @@ def main():
     print_heading("Settings", "newsgroups neighbours", "lee r", "cranfield nDCG@10, cosine", "by BM25")
     print_row("target", "72.50%", "0.600", "0.3800", "0.3800")
     if arguments.only in PEER:
-        print_row(PEER, *english_figures(ScikitLearn(folder)), "")
+        print_row(PEER, *english_figures(ScikitLearn(folder)))
     for settings in chosen(ENGLISH):
         print_row(as_typed(settings), *english_figures(Bowsql(folder, settings)))
 
