@@ -73,7 +73,7 @@ def explain_prediction(session: Session, command: str, document: Document, again
             f"The lead in log-odds is {best.intercept - rival.intercept:+.4g} before any term, and {from_terms}."
         )
     else:
-        note = f"{named}: {best.label} {best.prediction:.4g}. That is the mean, {best.intercept:.4g}, and {from_terms}"
+        note = f"{named}: {best.label} {best.prediction:.7g}. That is the mean, {best.intercept:.7g}, and {from_terms}"
         note += "." if best.prediction == best.total else ", held to the range of the filled values."
     return Result(terms.slice(0, n), notes=[note], unshown=["term"])
 

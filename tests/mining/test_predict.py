@@ -113,13 +113,13 @@ def test_units_do_not_matter(learned, scale, shift):
     assert found == pytest.approx([row.prediction for row in learned.predict(show="predictions")], abs=0.02)
 
 
-def test_partitions_equal_separate_corpora(corpus, learned):
+def test_partitions_equal_separate_corpora_on_every_engine(anywhere, learned):
     opposite = [row | {"stars": row["stars"] and -row["stars"]} for row in reviews(50, 1, first_id=1001)]
     rows = [row | {"shop": shop} for shop, own in (("b", reviews()), ("a", opposite)) for row in own]
-    corpus.build(rows, keep="stars", partition_by="shop")
-    found = [row.prediction for row in corpus.predict("stars", partition="b")]
+    anywhere.build(rows, keep="stars", partition_by="shop")
+    found = [row.prediction for row in anywhere.predict("stars", partition="b")]
     assert found == pytest.approx([row.prediction for row in learned.predict(show="predictions")])
-    assert all(row.prediction < 0 for row in corpus.predict(show="predictions", partition="a"))
+    assert all(row.prediction < 0 for row in anywhere.predict(show="predictions", partition="a"))
 
 
 @pytest.mark.parametrize(
