@@ -109,7 +109,8 @@ class Settings(Analysis):
     @classmethod
     def from_json(cls, text: str) -> "Settings":
         stored: dict[str, Any] = json.loads(text)
-        return cls(**stored | {name: tuple(stored[name]) for name in ("add_stop_words", "keep_words")})
+        stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
+        return cls(**stored)
 
 
 PRESETS = {

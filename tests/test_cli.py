@@ -105,7 +105,7 @@ def test_quiet_and_the_environment(built, monkeypatch):
 
 def test_a_config_file_gives_defaults_that_options_override(built):
     Path("c.toml").write_text(
-        'db = "c.duckdb"\n[build]\nsources = ["d.csv"]\nmin-similarity = 0.1\nmax_df = 1.0\nkeep-words = ["C++", "IT"]\n'
+        'db = "c.duckdb"\n[build]\nsources = ["d.csv"]\nmin-similarity = 0.1\nmax_df = 1.0\nkeep-words = ["C#", "IT"]\n'
     )
 
     def settings():
@@ -113,9 +113,9 @@ def test_a_config_file_gives_defaults_that_options_override(built):
         return [status[name] for name in ("top_k", "min_similarity", "max_df", "keep_words")]
 
     built("build", "--config", "c.toml")
-    assert settings() == [None, 0.1, "1.0", "C++,IT"]
+    assert settings() == [None, 0.1, "1.0", "C#,IT"]
     built("build", "--config", "c.toml", "--top-k", "2")
-    assert settings() == [2, None, "1.0", "C++,IT"]
+    assert settings() == [2, None, "1.0", "C#,IT"]
     Path("c.toml").write_text("topk = 3")
     assert "'topk'" in built("build", "--config", "c.toml").err
 

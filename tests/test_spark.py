@@ -48,11 +48,12 @@ def test_a_build_that_dies_never_looks_finished(spark):
     from bowsql.engines.spark import SparkEngine
     from bowsql.engines.spark_versions import Versions
 
-    def dying_at(words):
-        execute = SparkEngine.execute
+    def dying_at(*moments):
+        """Dies on the last of these statements, once it has seen them in order."""
+        execute, awaited = SparkEngine.execute, list(moments)
 
         def die(self, sql):
-            if words in sql.partition("\n")[0]:
+            if awaited and awaited[0] in sql.partition("\n")[0] and awaited.pop(0) == moments[-1]:
                 raise KeyboardInterrupt
             execute(self, sql)
 
@@ -69,7 +70,7 @@ def test_a_build_that_dies_never_looks_finished(spark):
     assert seen_by_clients() == (1, 1)
     assert len(corpus.pairs()) == 1
 
-    with dying_at("`similarity` comment"), pytest.raises(KeyboardInterrupt):
+    with dying_at("bowsql_manifest", "`similarity` comment"), pytest.raises(KeyboardInterrupt):
         corpus.add(["red owl"])
     assert seen_by_clients() == (1, 1)
     corpus.build()

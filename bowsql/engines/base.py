@@ -235,7 +235,8 @@ def kind_of(type_name: str) -> Kind:
 
 def in_bounded_tables(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     """The batches as tables of about `LOAD_BYTES`; at least one, even if it is empty."""
-    group, size = [], 0
+    group: list[pa.RecordBatch] = []
+    size = 0
     for batch in batches:
         if size >= LOAD_BYTES:
             yield pa.Table.from_batches(group, schema)

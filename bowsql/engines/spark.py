@@ -10,8 +10,12 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.errors import ParseException, PySparkException
+from pyspark.sql.pandas.functions import arrow_udf
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import BooleanType, StringType
 
 from bowsql.engines.base import (
+    PAIR_SCHEMA,
     BlockFunction,
     BlockJob,
     Engine,
@@ -134,10 +138,8 @@ class SparkEngine(Engine):
 
     @contextmanager
     def functions(self, analyzer: Analyzer) -> Iterator[None]:
-        from pyspark.sql.functions import arrow_udf
-
         for name, (function, result_type) in analyzer.functions.items():
-            self.spark.udf.register(name, arrow_udf(on_arrow(function, result_type), result_type))
+            self.spark.udf.register(name, _as_udf(on_arrow(function, result_type), result_type))
         try:
             yield
         finally:
@@ -154,7 +156,7 @@ class SparkEngine(Engine):
         # A stated number of partitions keeps Spark from merging tasks that are small in bytes but long to run.
         tasks = self.spark.sql(select).repartition(4 * len(job.block_pairs()), "task").groupBy("task")
         with self._explaining_failures():
-            pairs = tasks.applyInArrow(lambda table: run(table), "adoc int, bdoc int, similarity double")
+            pairs = tasks.applyInArrow(lambda table: run(table), from_arrow_schema(PAIR_SCHEMA))
             return self._name_frame("nominated", pairs.localCheckpoint())
 
     def close(self) -> None:
@@ -196,6 +198,11 @@ def _run_task(function: BlockFunction, blocks: int, within_one_set: bool, thread
     first, second = divmod(rows["task"][0].as_py(), blocks)
     left, right = weights(rows.filter(rows["is_left"])), weights(rows.filter(pc.invert(rows["is_left"])))
     return function(left, None if within_one_set and first == second else right, threads, lambda _: None)
+
+
+def _as_udf(function: Callable[[pa.Array], pa.Array], result_type: str) -> Any:
+    """The type is an object, because parsing its name would need a session that is set as the default."""
+    return arrow_udf(function, BooleanType() if result_type == "boolean" else StringType())
 
 
 def _storable(field: pa.Field) -> pa.Field:

@@ -115,14 +115,14 @@ def _sum_dense(left: Tile, first_row: int, dense: Shorts, sums: Shorts) -> None:
 
 @inlined
 def _add_postings(terms: Positions, weights: Doubles, first: uint32, stop: uint32, right: Tile, sums: Singles) -> int:
-    postings = 0
+    postings = uint64(0)
     for p in range(first, stop):
         begin, end = uint64(right.posting_starts[terms[p]]), uint64(right.posting_starts[terms[p] + uint32(1)])
         weight = float32(weights[p])
-        postings += int64(end - begin)
+        postings += end - begin
         for q in range(begin, end):
             sums[right.posting_rows[q]] += weight * right.posting_weights[q]
-    return postings
+    return int(postings)
 
 
 @inlined
@@ -148,7 +148,7 @@ def _revisit(
             count += uint64((total > 0) & (total + slack >= min(own_bar, bar)))
     for j in range(uint64(MASK_LANES)):
         bounds[count + j] = 0.0
-    return int64(count)
+    return int(int64(count))
 
 
 @inlined
@@ -169,7 +169,7 @@ def _score(spread: Doubles, terms: Positions, weights: Doubles, start: uint32, s
     total = 0.0
     for p in range(uint64(start), uint64(stop)):
         total += spread[terms[p]] * weights[p]
-    return int64(total * BILLION + 0.5)
+    return int(total * BILLION + 0.5)
 
 
 @inlined

@@ -1,9 +1,10 @@
 """The one way that the kernel's functions are compiled."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -18,3 +19,8 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile into each caller, which saves counting references to the arrays passed."""
     return cast(Function, numba.njit(function, inline="always", error_model="numpy"))
+
+
+def built_in(function: Callable[..., object]) -> Callable[..., Any]:
+    """An operation in LLVM's own terms. The function is given types, and returns a signature and a generator."""
+    return cast(Callable[..., Any], intrinsic(function))

@@ -10,9 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from bowsql.kernel.compiled import inlined
+from bowsql.kernel.compiled import built_in, inlined
 
 DENSE_LANES = 256
 MASK_LANES = 64
@@ -27,7 +26,7 @@ def aligned_zeros(size: int, kind: Any) -> Any:
     return spacious[skipped : skipped + size]
 
 
-@intrinsic
+@built_in
 def sum_dense_rows(_: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any) -> Any:
     """For `DENSE_LANES` columns, `sums[at:] = sum(weights[p] * rows[base + terms[p]] >> 16 for p in range(*span))`.
 
@@ -52,7 +51,7 @@ def sum_dense_rows(_: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any,
     return types.void(sums, index, rows, index, terms, weights, types.UniTuple(index, 2)), generate
 
 
-@intrinsic
+@built_in
 def reaching(_: Any, bounds: Any, bars: Any, at: Any, bar: Any) -> Any:
     """Bit `i` says whether `bounds[at + i]` reaches `bar` or `bars[at + i]`, for `MASK_LANES` float32 values."""
 
@@ -66,7 +65,7 @@ def reaching(_: Any, bounds: Any, bars: Any, at: Any, bar: Any) -> Any:
     return types.uint64(bounds, bars, types.int64, types.float32), generate
 
 
-@intrinsic
+@built_in
 def lowest_bit(_: Any, mask: Any) -> Any:
     """The position of the lowest bit that is set."""
     return types.uint64(types.uint64), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)

@@ -153,7 +153,7 @@ class _Search:
             pairs = np.concatenate([pairs, _read_heaps(self._right)[:, [1, 0, 2]]])
         keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
         order = np.argsort(keys)
-        return pairs[order[np.diff(keys[order], prepend=-1) != 0]]
+        return np.take(pairs, order[np.diff(keys[order], prepend=-1) != 0], axis=0)
 
 
 def _read_heaps(side: _Side) -> Pairs:

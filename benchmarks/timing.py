@@ -1,0 +1,54 @@
+"""Timing whole processes and single calls, and printing the figures as Markdown."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+BOWSQL = [sys.executable, "-m", "bowsql"]
+HERE = Path(__file__).parent
+
+
+class Run(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+
+def run(command, **environment) -> Run:
+    """A process's time and peak memory."""
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | environment
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=variables)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"Failed: {' '.join(map(str, command))}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
+
+def build(source: Path, database: Path, *options, **environment) -> Run:
+    """`bowsql build` into a new file."""
+    database.unlink(missing_ok=True)
+    return run([*BOWSQL, "build", source, "--db", database, "--quiet", *options], **environment)
+
+
+def median_seconds(call, arguments) -> float:
+    """The median time of a call over these arguments. The first only warms up."""
+    times = []
+    for argument in arguments:
+        start = time.perf_counter()
+        call(argument)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])
+
+
+def print_header(*names: str) -> None:
+    print_row(*names)
+    print("|---" * len(names) + "|")
+
+
+def print_row(*cells) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
