@@ -40,7 +40,7 @@ def main(source: Path, folder: Path) -> None:
         "explain": (lambda corpus, id: corpus.explain(id, ids[0]), ids, ids[:2]),
         "terms": (lambda corpus, id: corpus.terms(id), ids, [ids[0]]),
         "search": (lambda corpus, text: corpus.search(text), texts, [texts[0]]),
-        "search --by bm25": (lambda corpus, text: corpus.search(text, by="bm25"), texts, [texts[0]]),
+        "search --by cosine": (lambda corpus, text: corpus.search(text, by="cosine"), texts, [texts[0]]),
         "analyze": (lambda corpus, text: corpus.analyze(text), texts, [texts[0]]),
         "pairs": (lambda corpus, _: corpus.pairs(), ids, []),
         "vocabulary -n 30": (lambda corpus, _: corpus.vocabulary(30), ids, []),

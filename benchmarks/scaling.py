@@ -55,7 +55,9 @@ def million_short(table: pa.Table) -> pa.Table:
     """Each document is the first half of one real document and the second half of another."""
     words = [body.split() for body in table["body"].to_pylist()]
     choices = np.random.default_rng(0).integers(len(words), size=(1_000_000, 2)).tolist()
-    return pa.table({"body": [" ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :]) for a, b in choices]})
+    return pa.table(
+        {"body": [" ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :]) for a, b in choices]}
+    )
 
 
 def main(long_source: str, short_source: str, folder: Path) -> None:

@@ -28,7 +28,9 @@ CLUSTER_SETTINGS = {"spark.executor.memory": "4g", "spark.driver.memory": "4g", 
 def timed_build(database, schema, *sources, **options):
     """The seconds in all, and those of the kernel."""
     marks = {}
-    with bowsql.connect(database, schema=schema, progress=lambda step, _: marks.setdefault(step, time.time())) as corpus:
+    with bowsql.connect(
+        database, schema=schema, progress=lambda step, _: marks.setdefault(step, time.time())
+    ) as corpus:
         start = time.time()
         corpus.build(*sources, **options)
     steps = {step: end - begun for (step, begun), (_, end) in pairwise([*marks.items(), ("", time.time())])}

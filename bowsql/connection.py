@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bowsql.engines import open_engine
-from bowsql.errors import NotFoundError, UsageError
+from bowsql.errors import NotFoundError
 
 if TYPE_CHECKING:
     from bowsql.pipeline.session import Session
@@ -55,9 +55,3 @@ class Connection:
         """Ids, whether given one by one or in lists."""
         groups = (each if isinstance(each, Iterable) and not isinstance(each, str) else [each] for each in ids)
         return [value for group in groups for value in group]
-
-
-def row_limit(n: object) -> int | None:
-    if n is not None and not str(n).isdecimal():
-        raise UsageError(f"-n takes a whole number or none, not {n!r}.")
-    return None if n is None else min(int(str(n)), 2**31 - 1)

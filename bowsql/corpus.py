@@ -4,11 +4,8 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from bowsql.api_grouping import Grouping
-from bowsql.api_learning import Learning
-from bowsql.api_picking import Picking
-from bowsql.api_reporting import Reporting
-from bowsql.connection import row_limit
+from bowsql.checks import row_limit
+from bowsql.mining_commands import MiningCommands
 from bowsql.options import BuildArguments, Source, SourceArguments, split_arguments
 from bowsql.result import Result
 from bowsql.settings import SettingOptions
@@ -34,7 +31,7 @@ def connect(
     return Corpus(database, schema, threads, memory_limit, progress)
 
 
-class Corpus(Picking, Grouping, Learning, Reporting):
+class Corpus(MiningCommands):
     """Documents, their terms and their similarities, in one schema. `n=None` gives every row."""
 
     def __enter__(self) -> Self:
@@ -99,8 +96,8 @@ class Corpus(Picking, Grouping, Learning, Reporting):
         with self._session() as session:
             return explain(session, a, b, row_limit(n))
 
-    def search(self, text: str, n: int | None = 10, *, by: str = "cosine", partition: object = None) -> Result:
-        """Rank the documents for a text, by `cosine` or `bm25`."""
+    def search(self, text: str, n: int | None = 10, *, by: str = "bm25", partition: object = None) -> Result:
+        """Rank the documents for a text, by `bm25` or `cosine`."""
         from bowsql.queries.search import search
 
         with self._session() as session:

@@ -2,11 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
-from fractions import Fraction
+from functools import partial
 from typing import Any, TypedDict
 
+from bowsql import checks
+from bowsql.checks import one_of, or_none
 from bowsql.errors import UsageError
 
 WEIGHTINGS = ("binary", "tf", "idf", "tfidf", "log-tfidf", "smooth-tfidf", "bm25")
@@ -121,33 +123,9 @@ PRESETS = {
 }
 
 
-def document_bound(text: str) -> int | tuple[int, int]:
-    """A count of documents, or an exact share of them as a numerator and a denominator."""
-    if text.isdecimal():
-        return int(text)
-    share = Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
-    if not 0 <= share <= 1 or share.denominator > 10**18:
-        raise ValueError(text)
-    return share.as_integer_ratio()
-
-
 def parse_option(name: str, value: object) -> Any:
     """A setting's value as it is stored, from what a user typed or passed."""
-    parse, expected = _BOUND if name == "max_removed" else _PARSERS[name]
-    try:
-        return parse(value)
-    except (ValueError, TypeError, ZeroDivisionError):
-        raise UsageError(f"--{name.replace('_', '-')} takes {expected}, not {value!r}.") from None
-
-
-def parse_bound(value: object) -> str:
-    if isinstance(value, float):
-        # A float's shortest decimal is what was typed, unless it came from a division such as 2/3.
-        share = Fraction(value).limit_denominator(10**9)
-        value = repr(value) if Fraction(repr(value)) == share else f"{share.numerator}/{share.denominator}"
-    text = str(value).strip()
-    document_bound(text)
-    return text
+    return _PARSERS[name](f"--{name.replace('_', '-')}", value)
 
 
 def _with_pair_rule(given: dict[str, Any], stored: Settings) -> dict[str, Any]:
@@ -164,72 +142,26 @@ def _with_pair_rule(given: dict[str, Any], stored: Settings) -> dict[str, Any]:
     return given
 
 
-def _one_of(choices: Iterable[str]) -> tuple[Callable[[Any], str], str]:
-    def parse(value: object) -> str:
-        if (text := str(value).strip().lower()) not in choices:
-            raise ValueError(text)
-        return text
-
-    return parse, f"one of {', '.join(choices)}"
-
-
-def _or_none(parse: Callable[[Any], Any], none: object = None) -> Callable[[Any], Any]:
-    return lambda value: none if str(value).strip().lower() == "none" else parse(value)
-
-
-def _flag(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise TypeError(value)
-    return value
-
-
-def _count(value: object, most: int = 2**31 - 1) -> int:
-    if not 1 <= (count := int(str(value))) <= most:
-        raise ValueError(value)
-    return count
-
-
-def _score(value: str | float) -> float:
-    if not 0 <= (score := float(value)) <= 1:
-        raise ValueError(value)
-    return score
-
-
-def _words(value: str | Iterable[str]) -> tuple[str, ...]:
-    words = value.split(",") if isinstance(value, str) else value
-    return tuple(sorted({str.strip(word) for word in words} - {""}))
-
-
-def _single_words(value: str | Iterable[str]) -> tuple[str, ...]:
-    words = _words(value)
-    if any(len(word.split()) > 1 for word in words):
-        raise ValueError(value)
-    return words
-
-
-_FLAG = (_flag, "true or false")
-_LIMIT = (_or_none(_count), "a whole number from 1, or none")
-_BOUND = (_or_none(parse_bound), "a count (5), a share (0.5, 50% or 2/3) or none")
-_PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "preset": _one_of(PRESETS),
-    "language": _one_of(LANGUAGES),
-    "numbers": _FLAG,
-    "keep_case": _FLAG,
-    "strip_accents": _FLAG,
-    "strip_html": _FLAG,
-    "stop_words": (_or_none(os.fspath), "default, none or a file"),
-    "add_stop_words": (_or_none(_words, ()), "words separated by commas, or none"),
-    "keep_words": (_or_none(_single_words, ()), "single words separated by commas (phrases go in --synonyms), or none"),
-    "stemmer": _one_of(STEMMERS),
-    "synonyms": (_or_none(os.fspath), "a file, wordnet, a WordNet folder or none"),
-    "ngrams": (_or_none(lambda value: _count(value, most=3), 1), "1, 2 or 3"),
-    "min_df": _BOUND,
-    "max_df": _BOUND,
-    "max_terms": _LIMIT,
-    "weighting": _one_of(WEIGHTINGS),
-    "top_k": _LIMIT,
-    "min_similarity": (_or_none(_score), "a number from 0 to 1, or none"),
-    "all_pairs": _FLAG,
-    "method": _one_of(METHODS),
-    "partition_by": (_or_none(str), "a column or none"),
+_PARSERS: dict[str, checks.Check] = {
+    "preset": one_of(PRESETS),
+    "language": one_of(LANGUAGES),
+    "numbers": checks.flag,
+    "keep_case": checks.flag,
+    "strip_accents": checks.flag,
+    "strip_html": checks.flag,
+    "stop_words": or_none(checks.name_or_path),
+    "add_stop_words": or_none(checks.word_list, ()),
+    "keep_words": or_none(checks.word_list, ()),
+    "stemmer": one_of(STEMMERS),
+    "synonyms": or_none(checks.name_or_path),
+    "ngrams": or_none(partial(checks.whole_number, most=3), 1),
+    "min_df": or_none(checks.count_or_share),
+    "max_df": or_none(checks.count_or_share),
+    "max_terms": checks.optional_count,
+    "weighting": one_of(WEIGHTINGS),
+    "top_k": checks.optional_count,
+    "min_similarity": or_none(checks.number_between),
+    "all_pairs": checks.flag,
+    "method": one_of(METHODS),
+    "partition_by": or_none(checks.name_or_path),
 }

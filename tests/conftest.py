@@ -2,18 +2,17 @@
 
 import itertools
 import os
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from reference import COMPANIES
 from servers import postgres_server, spark_session
 
 import bowsql
 from bowsql.cli.main import run
 
 ENGINES = os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",")
-COMPANIES = Path(__file__).parents[1] / "fixtures" / "companies.csv"
 _schemas = (f"test_{number}" for number in itertools.count())
 
 settings.register_profile(

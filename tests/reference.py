@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
+from pathlib import Path
 
 import Stemmer
 
 from bowsql.text.stop_words import ENGLISH
 
+COMPANIES = Path(__file__).parents[1] / "fixtures" / "companies.csv"
 STOP_WORDS = set(ENGLISH.split())
 
 

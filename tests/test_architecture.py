@@ -11,7 +11,7 @@ MODULES = sorted((ROOT / "bowsql").rglob("*.py"))
 SCRIPTS = sorted((ROOT / "sql").rglob("*.sql"))
 LAYERS = """
     __main__ cli dbt __init__ corpus mining_commands connection tables report mining queries pipeline options sources
-    engines kernel scripts text result formats settings errors
+    engines kernel scripts text result formats settings checks errors
 """.split()  # noqa: SIM905
 
 
@@ -56,5 +56,6 @@ def test_every_script_says_what_it_gives_and_is_used():
     code = "".join(path.read_text(encoding="utf-8") for path in MODULES)
     for script in SCRIPTS:
         assert script.read_text(encoding="utf-8").startswith(("--", "{#")), script
-        name = script.stem.partition("_")[2] if script.parent.name == "engines" else script.stem
+        # These prefixes are filled in at run time.
+        name = re.sub("^(duckdb|postgres|spark|classify|predict|learning)_", "", script.stem)
         assert script.parent.name in ("migrations", "dialects") or name in code, script

@@ -3,8 +3,7 @@
 import csv
 
 import pytest
-from conftest import COMPANIES
-from reference import kept_pairs, recipe_terms, stored_pairs, unit_vectors
+from reference import COMPANIES, kept_pairs, recipe_terms, stored_pairs, unit_vectors
 
 import bowsql
 
@@ -82,7 +81,7 @@ def test_engines_agree_on_languages_ties_and_text_ids(anywhere, corpus, settings
         lambda corpus: corpus.similar("V", 25),
         lambda corpus: corpus.explain("JPM", "GS"),
         lambda corpus: corpus.terms("BA"),
-        lambda corpus: corpus.search("credit cards and zeppelins"),
+        lambda corpus: corpus.search("credit cards and zeppelins", by="cosine"),
         lambda corpus: corpus.search("oil's refineries, 100%", by="bm25"),
         lambda corpus: corpus.match(["credit cards", "", "aircraft engines"], top_k=2, method="kernel"),
         lambda corpus: corpus.match(["credit cards", "bank cards", "aircraft"], mutual=True, method="sql"),

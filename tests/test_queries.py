@@ -5,10 +5,9 @@ from collections import Counter
 
 import pytest
 import scipy.io
-from conftest import COMPANIES
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import cosine, kept_pairs, unit_vectors
+from reference import COMPANIES, cosine, kept_pairs, unit_vectors
 
 import bowsql
 
@@ -50,14 +49,16 @@ def test_similar_looks_below_a_threshold(corpus):
 
 
 def test_unknown_words_lengthen_a_query(animals):
-    assert [(row.id, row.similarity) for row in animals.search("red fox yak")] == ranking("red fox yak")
-    assert animals.search("red fox yak")[0].similarity < animals.search("red fox")[0].similarity
+    assert [(row.id, row.similarity) for row in animals.search("red fox yak", by="cosine")] == ranking("red fox yak")
+    assert (
+        animals.search("red fox yak", by="cosine")[0].similarity < animals.search("red fox", by="cosine")[0].similarity
+    )
 
 
 def test_bm25_follows_lucenes_formula(animals):
     idf, mean = math.log(1 + (6 - 2 + 0.5) / 2.5), 13 / 6
     expected = [(id, idf * c / (c + 1.2 * (0.25 + 0.75 * length / mean))) for id, c, length in [(4, 2, 3), (3, 1, 2)]]
-    assert [(row.id, row.score) for row in animals.search("owls", by="bm25")] == list(map(pytest.approx, expected))
+    assert [(row.id, row.score) for row in animals.search("owls")] == list(map(pytest.approx, expected))
 
 
 @given(

@@ -8,10 +8,9 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from conftest import COMPANIES
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import kept_pairs, stored_pairs, unit_vectors
+from reference import COMPANIES, kept_pairs, stored_pairs, unit_vectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import bowsql

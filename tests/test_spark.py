@@ -6,8 +6,7 @@ import sys
 from unittest.mock import patch
 
 import pytest
-from conftest import COMPANIES
-from reference import stored_pairs
+from reference import COMPANIES, stored_pairs
 
 import bowsql
 

@@ -63,7 +63,7 @@ def _read_config(context: click.Context, _: click.Parameter, file: Any) -> None:
 SHARED = [
     option("--db", metavar="PATH|URL", help="The database. [default: $BOWSQL_DB, else corpus.duckdb]"),
     option("--schema", metavar="NAME", help="The schema that the corpus lives in."),
-    option("--threads", type=int, metavar="N", help="Threads to use. [default: all cores]"),
+    option("--threads", metavar="N", help="Threads to use. [default: all cores]"),
     option("--memory-limit", metavar="SIZE", help="Memory for the database and the kernel together, such as 2GB."),
     option(
         "--config",

@@ -29,7 +29,7 @@ def explain(call: Call, ids: tuple[str, str]) -> None:
     call.answer(lambda corpus: corpus.explain(*ids, **call.options))
 
 
-@command(TEXT, option("--by", metavar="cosine|bm25", help="The score. [default: cosine]"), rows("10"), PARTITION)
+@command(TEXT, option("--by", metavar="bm25|cosine", help="The score. [default: bm25]"), rows("10"), PARTITION)
 def search(call: Call, text: tuple[str, ...]) -> None:
     """Rank the documents for a text."""
     call.answer(lambda corpus: corpus.search(" ".join(text), **call.options))

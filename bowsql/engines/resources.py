@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 
+from bowsql.checks import optional_count, or_none
 from bowsql.errors import UsageError
 
 # The kernel's peak for a weight and for a kept pair, as measured.
@@ -21,9 +22,7 @@ class Resources:
 
     @classmethod
     def parse(cls, threads: int | None, memory_limit: str | int | None) -> "Resources":
-        if threads is not None and threads < 1:
-            raise UsageError(f"--threads takes a whole number from 1, not {threads}.")
-        return cls(threads, None if str(memory_limit).lower() == "none" else _bytes(str(memory_limit)))
+        return cls(optional_count("--threads", threads), or_none(_bytes)("--memory-limit", memory_limit))
 
     @property
     def threads(self) -> int:
@@ -41,11 +40,11 @@ class Resources:
         return 1 if needed <= budget else math.ceil(2 * needed / budget)
 
 
-def _bytes(size: str) -> int:
-    parsed = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", size.strip().lower())
+def _bytes(option: str, size: object) -> int:
+    parsed = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", str(size).strip().lower())
     if parsed:
         base = 1024 if parsed[3] else 1000
         limit = int(float(parsed[1]) * base ** " kmgt".index(parsed[2] or " "))
         if limit >= SMALLEST_MEMORY_LIMIT:
             return limit
-    raise UsageError(f"--memory-limit takes a size of 64MB or more, such as 2GB, not {size!r}.")
+    raise UsageError(f"{option} takes a size of 64MB or more, such as 2GB, not {size!r}.")

@@ -10,9 +10,8 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.errors import ParseException, PySparkException
-from pyspark.sql.pandas.functions import arrow_udf
+from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
 from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import BooleanType, StringType
 
 from bowsql.engines.base import (
     PAIR_SCHEMA,
@@ -139,7 +138,7 @@ class SparkEngine(Engine):
     @contextmanager
     def functions(self, analyzer: Analyzer) -> Iterator[None]:
         for name, (function, result_type) in analyzer.functions.items():
-            self.spark.udf.register(name, _as_udf(on_arrow(function, result_type), result_type))
+            self.spark.udf.register(name, arrow_udf(on_arrow(function, result_type), result_type, ArrowUDFType.SCALAR))
         try:
             yield
         finally:
@@ -198,11 +197,6 @@ def _run_task(function: BlockFunction, blocks: int, within_one_set: bool, thread
     first, second = divmod(rows["task"][0].as_py(), blocks)
     left, right = weights(rows.filter(rows["is_left"])), weights(rows.filter(pc.invert(rows["is_left"])))
     return function(left, None if within_one_set and first == second else right, threads, lambda _: None)
-
-
-def _as_udf(function: Callable[[pa.Array], pa.Array], result_type: str) -> Any:
-    """The type is an object, because parsing its name would need a session that is set as the default."""
-    return arrow_udf(function, BooleanType() if result_type == "boolean" else StringType())
 
 
 def _storable(field: pa.Field) -> pa.Field:

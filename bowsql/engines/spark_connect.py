@@ -11,7 +11,7 @@ def connect_to(url: str) -> Any:
     from pyspark.sql.connect.client.retries import DefaultPolicy
 
     try:
-        session = session_module.SparkSession(connection=url)
+        session = session_module.SparkSession.builder.config("spark.remote", url).create()
     except (PySparkException, ValueError):
         raise UsageError("--db is not a Spark Connect URL. Write sc://host:port.") from None
     # By default the client tries for ten minutes to reach a server that is not there.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bowsql.errors import UsageError
 from bowsql.pipeline.lookup import Document, find_documents
-from bowsql.pipeline.scoring import self_join
+from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Session
 from bowsql.result import Result
 
@@ -50,11 +50,6 @@ def recommend(session: Session, like: Sequence[object], unlike: Sequence[object]
 def centroid(session: Session, vectors: str) -> str:
     """A scratch table of the one unit-length vector that stands for these."""
     return session.stage("mining/recommend_centroid", vectors=vectors)
-
-
-def cosines(session: Session, left: str, right: str | None) -> str:
-    """The self-join as a subquery."""
-    return f"(\n{self_join(session, left, right)}\n)"
 
 
 def _weights(session: Session, documents: Sequence[Document]) -> str:

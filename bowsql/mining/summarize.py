@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from bowsql.errors import NotFoundError, RefusedError, UsageError
-from bowsql.mining.recommend import centroid, cosines
-from bowsql.mining.summarize_sentences import split_sentences
+from bowsql.mining.recommend import centroid
+from bowsql.mining.sentences import split_sentences
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import find_documents
+from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.texts import Texts
 from bowsql.queries.new_texts import check_analysis, weigh_texts

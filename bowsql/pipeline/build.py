@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from bowsql.checks import count_or_share, or_none
 from bowsql.errors import NotFoundError, SourceError, UsageError
 from bowsql.kernel import Keep
 from bowsql.options import Source
@@ -17,7 +18,6 @@ from bowsql.pipeline.state import State
 from bowsql.pipeline.summary import Work, summarise
 from bowsql.pipeline.texts import Texts
 from bowsql.result import Result
-from bowsql.settings import parse_option
 
 # Names that a partition's column would clash with in vocabulary, similarity or neighbors.
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
@@ -31,7 +31,7 @@ def build(
     if not before.build and not source:
         raise NotFoundError("There are no stored documents to build from. Give a source: `bowsql build FILE`.")
     session.state = indexing.with_options(before, options)
-    limit = parse_option("max_removed", max_removed)
+    limit = or_none(count_or_share)("--max-removed", max_removed)
     if not before.build:
         store.claim_schema(session)
     change = set_documents(session, source, may_replace, limit) if source else Change()

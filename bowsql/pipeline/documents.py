@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
+from bowsql.checks import document_bound
 from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, RefusedError, SourceError
 from bowsql.options import Source
@@ -12,7 +13,6 @@ from bowsql.pipeline.incoming import Incoming, has_integer_ids, stage_incoming
 from bowsql.pipeline.lookup import as_id
 from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.session import Session
-from bowsql.settings import document_bound
 from bowsql.sources import UsualColumns
 
 REMEMBERED_BATCHES = 100

@@ -1,7 +1,7 @@
-"""Finding the documents and partitions that a user names."""
+"""Finding the documents, columns and partitions that a user names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bowsql.errors import NotFoundError, UsageError
@@ -14,6 +14,9 @@ class Document(NamedTuple):
     title: str | None
     part: int
     length: int
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.id})" if self.title else f"Document {self.id}"
 
 
 def as_id(session: Session, value: object) -> int | str | None:
@@ -49,3 +52,12 @@ def find_partition(session: Session, value: object, required: bool = False) -> i
     if (found := session.first("queries/partition", value=text)) is None:
         raise NotFoundError(f"No document has {column} = {text!r}. Check --partition.")
     return int(found.part)
+
+
+def find_column(columns: Collection[str], option: str, name: object) -> str:
+    """The one of these columns of `documents` that a user means, in any letter case."""
+    for column in columns:
+        if column.lower() == str(name).lower():
+            return column
+    choices = f"The choices are {', '.join(columns)}" if columns else "The corpus keeps none"
+    raise UsageError(f"{option} takes a kept column, not {name!r}. {choices}; `build SOURCE --keep COL` adds one.")

@@ -72,6 +72,11 @@ def self_join(session: Session, left: str, right: str | None, floor: float = 0.0
     )
 
 
+def cosines(session: Session, left: str, right: str | None, floor: float = 0.0) -> str:
+    """The self-join over all pairs, as a subquery."""
+    return f"(\n{self_join(session, left, right, floor)}\n)"
+
+
 def _score_all(session: Session, job: Job) -> str:
     """The plain self-join. Documents are dealt into blocks in turn, so each block is a sample of the whole."""
     blocks = max(1, min(math.ceil(job.join_rows / session.engine.block_join_rows), job.choosers))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from bowsql import scripts
+from bowsql.checks import one_of
 from bowsql.engines.transcript import Transcript
-from bowsql.errors import UsageError
 from bowsql.kernel import Keep
 from bowsql.pipeline import indexing, store
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
@@ -16,9 +16,7 @@ from bowsql.pipeline.texts import Texts
 
 
 def build_script(state: State, options: Mapping[str, Any], dialect: str, schema: str | None) -> str:
-    if dialect not in scripts.DIALECTS:
-        raise UsageError(f"--dialect takes one of {', '.join(scripts.DIALECTS)}, not {dialect!r}.")
-    engine = Transcript(dialect, schema)
+    engine = Transcript(one_of(scripts.DIALECTS)("--dialect", dialect), schema)
     tables = {name: engine.qualified(name) for name in (*store.PUBLIC, *store.PRIVATE)}
     state = indexing.with_options(state, options)
     session = Session(engine, replace(state, build=1), tables, lambda *_: None)

@@ -7,9 +7,10 @@ from typing import Any
 import pyarrow as pa
 
 from bowsql import scripts
+from bowsql.checks import document_bound
 from bowsql.engines.base import Engine
 from bowsql.pipeline.state import State
-from bowsql.settings import Settings, document_bound
+from bowsql.settings import Settings
 
 Progress = Callable[[str, float | None], None]
 """Hears what is being done and, where that is known, what share of it is finished."""

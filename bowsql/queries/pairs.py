@@ -1,9 +1,9 @@
 """The closest pairs, one document's neighbours, and the terms behind a score."""
 
 from bowsql.pipeline.lookup import Document, find_documents, find_partition
-from bowsql.pipeline.scoring import self_join
+from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Session
-from bowsql.result import Result
+from bowsql.result import Result, counted
 
 
 def pairs(session: Session, n: int | None, partition: object) -> Result:
@@ -25,7 +25,7 @@ def similar(session: Session, id: object, n: int | None) -> Result:
 
 def rank_corpus(session: Session, vector: str, n: int | None, except_doc: int | None = None) -> Result:
     """The documents by their cosine with one vector."""
-    scores = f"(\n{self_join(session, vector, session.tables['documents_terms'])}\n)"
+    scores = cosines(session, vector, session.tables["documents_terms"])
     return Result(session.fetch("queries/ranked", scores=scores, measure="similarity", except_doc=except_doc, n=n))
 
 
@@ -33,15 +33,11 @@ def explain(session: Session, a: object, b: object, n: int | None) -> Result:
     first, second = find_documents(session, [a, b])
     terms = session.fetch("queries/explain", aid=first.id, bid=second.id)
     total = sum(terms["contribution"].to_pylist())
-    note = f"{_named(first)} and {_named(second)} score {total:.4f}, from {len(terms):,} shared term(s)."
+    note = f"{first} and {second} score {total:.4f}, from {counted(len(terms), 'shared term')}."
     if first.part != second.part:
-        note = f"{_named(first)} and {_named(second)} are in different partitions, which are never compared."
+        note = f"{first} and {second} are in different partitions, which are never compared."
     return Result(terms.slice(0, n), notes=[note], unshown=["term"], bars="contribution")
 
 
-def _named(document: Document) -> str:
-    return f"{document.title} ({document.id})" if document.title else f"Document {document.id}"
-
-
 def _why_alone(document: Document) -> str:
-    return f"{_named(document)} {'shares no weighted term with another' if document.length else 'has no terms'}."
+    return f"{document} {'shares no weighted term with another' if document.length else 'has no terms'}."

@@ -1,6 +1,6 @@
 """Ranking the corpus for one new text."""
 
-from bowsql.errors import UsageError
+from bowsql.checks import one_of
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.session import Session
 from bowsql.queries.new_texts import one_text, weigh_texts
@@ -9,8 +9,7 @@ from bowsql.result import Result
 
 
 def search(session: Session, text: str, n: int | None, by: str, partition: object) -> Result:
-    if by not in ("cosine", "bm25"):
-        raise UsageError(f"--by takes cosine or bm25, not {by!r}.")
+    by = one_of(("bm25", "cosine"))("--by", by)
     part = find_partition(session, partition, required=True) or 0
     weights = weigh_texts(session, one_text(session, text, part))
     if by == "cosine":

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bowsql.checks import document_bound
 from bowsql.pipeline import indexing
 from bowsql.pipeline.lookup import find_documents, find_partition
 from bowsql.pipeline.session import Session
 from bowsql.queries.new_texts import one_text
 from bowsql.result import Result
-from bowsql.settings import document_bound, parse_option
+from bowsql.settings import parse_option
 
 
 def terms(session: Session, id: object, n: int | None) -> Result:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.errors import UsageError
+from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
 
 KEY_WORDS = 10
@@ -31,12 +31,8 @@ def kept_columns(session: Session) -> list[str]:
 
 def find_columns(session: Session, names: Iterable[str]) -> list[str]:
     """The kept columns with these names, in any letter case."""
-    kept = {name.lower(): name for name in kept_columns(session)}
-    for name in names:
-        if str(name).lower() not in kept:
-            remedy = f"The kept columns are: {', '.join(kept.values())}" if kept else "Build with --keep COL"
-            raise UsageError(f"--color takes a kept column, and {name!r} is not one. {remedy}.")
-    return list(dict.fromkeys(kept[name.lower()] for name in names))
+    kept = kept_columns(session)
+    return list(dict.fromkeys(find_column(kept, "--color", name) for name in names))
 
 
 def choose_sample(members: NDArray[Any], size: int, featured: Iterable[int], seed: int) -> list[int]:

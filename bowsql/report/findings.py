@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bowsql.mining.embedding import embed
+from bowsql.mining.grouping.embedding import embed
 from bowsql.mining.weights import read_weights, solver_threads
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.session import Session

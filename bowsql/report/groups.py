@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from bowsql.mining.cluster import describe_clusters, find_clusters
-from bowsql.mining.topics import describe_topics, find_topics
+from bowsql.mining.grouping.cluster import describe_clusters, find_clusters
+from bowsql.mining.grouping.topics import describe_topics, find_topics
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import find_documents
 from bowsql.pipeline.session import Session

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from bowsql.checks import optional_count, parse_seed, whole_number
 from bowsql.errors import BowsqlError, UsageError
-from bowsql.mining.cluster_options import parse_seed, whole_number
 
 MOST_SAMPLED = 20_000
 LONGEST_EXCERPT = 2_000
@@ -39,7 +39,7 @@ class Request:
             (color,) if isinstance(color, str) else tuple(color or ()),
             heading or "Corpus report",
             whole_number("--sample", sample, 1, MOST_SAMPLED),
-            0 if str(excerpt).lower() == "none" else whole_number("--excerpt", excerpt, 0, LONGEST_EXCERPT),
+            optional_count("--excerpt", excerpt, 0, LONGEST_EXCERPT) or 0,
             partition,
             parse_seed(seed),
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from bowsql.checks import document_bound
 from bowsql.errors import RefusedError, require
 from bowsql.pipeline.session import Session
 from bowsql.report import layout, wording
@@ -17,7 +18,7 @@ from bowsql.report.page import render_page
 from bowsql.report.pairs import NEAR_COPY, Pair
 from bowsql.report.request import Request
 from bowsql.result import Result, replacing
-from bowsql.settings import Settings, document_bound
+from bowsql.settings import Settings
 
 Record = dict[str, Any]
 

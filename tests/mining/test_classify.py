@@ -11,7 +11,7 @@ from sklearn import metrics
 from sklearn.naive_bayes import ComplementNB
 
 import bowsql
-from bowsql.mining import classify
+from bowsql.mining.learning import classify
 
 TOPICS = {
     "fruit": ["apples", "pears", "plums", "grapes", "melons"],
@@ -124,7 +124,7 @@ def test_held_out_documents_are_not_learned_from(corpus):
 
 
 def test_a_large_set_holds_out_one_fold(corpus, monkeypatch):
-    monkeypatch.setattr("bowsql.mining.linear.ONE_FOLD_FROM", 50)
+    monkeypatch.setattr("bowsql.mining.learning.linear.ONE_FOLD_FROM", 50)
     corpus.build(documents(100), keep="truth")
     runs = []
     for seed in (1, 1, 2):
@@ -210,7 +210,7 @@ def test_nothing_to_learn(corpus, pairs, message):
     ("options", "message"),
     [
         ({}, "Give --label"),
-        ({"label": "colour"}, "kept columns are kind"),
+        ({"label": "colour"}, "choices are kind"),
         ({"label": "kind", "seed": -1}, "--seed takes"),
         ({"show": "all"}, "--show takes"),
         ({"show": "terms", "explain": 1}, "not both"),

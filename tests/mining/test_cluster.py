@@ -9,10 +9,10 @@ import pytest
 
 import bowsql
 from bowsql import RefusedError, UsageError
-from bowsql.mining import hierarchical, kmeans
-from bowsql.mining.cluster import describe_clusters, find_clusters
-from bowsql.mining.cluster_count import modularity
-from bowsql.mining.embedding import embed, unit_rows
+from bowsql.mining.grouping import hierarchical, kmeans
+from bowsql.mining.grouping.cluster import describe_clusters, find_clusters
+from bowsql.mining.grouping.count import modularity
+from bowsql.mining.grouping.embedding import embed, unit_rows
 from bowsql.mining.weights import read_weights
 
 sparse = pytest.importorskip("scipy.sparse")

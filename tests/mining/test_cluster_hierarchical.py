@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bowsql.mining.cluster_options import LINKAGES
-from bowsql.mining.embedding import unit_rows
-from bowsql.mining.hierarchical import agglomerate
+from bowsql.mining.grouping.embedding import unit_rows
+from bowsql.mining.grouping.hierarchical import agglomerate
+from bowsql.mining.grouping.plan import LINKAGES
 
 sparse = pytest.importorskip("scipy.sparse")
 scipy_hierarchy = pytest.importorskip("scipy.cluster.hierarchy")

@@ -12,7 +12,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import bowsql
 from bowsql import RefusedError, UsageError
-from bowsql.mining import duplicates_grouping, duplicates_pairs
+from bowsql.mining.duplicates import grouping
+from bowsql.mining.duplicates import pairs as duplicate_pairs
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
 NOTICE = "This course is offered every autumn. Ask the registry for dates and rooms."
@@ -45,13 +46,13 @@ def reference(scores, allowed, order):
 @pytest.fixture
 def listed(monkeypatch):
     """The number of pairs that each scoring run lists."""
-    counts, score_pairs = [], duplicates_pairs.score_pairs
+    counts, score_pairs = [], duplicate_pairs.score_pairs
 
     def counting(session, job, method):
         counts.append(session.count(scores := score_pairs(session, job, method)))
         return scores
 
-    monkeypatch.setattr(duplicates_pairs, "score_pairs", counting)
+    monkeypatch.setattr(duplicate_pairs, "score_pairs", counting)
     return counts
 
 
@@ -79,8 +80,8 @@ def test_groups_equal_the_reference_whatever_the_build_kept(seed, threshold, bui
 
     with bowsql.connect(":memory:") as corpus, pytest.MonkeyPatch.context() as patch:
         if in_rounds:
-            patch.setattr(duplicates_grouping, "FEW_PAIRS", 0)
-            patch.setattr(duplicates_grouping, "PAIRS_PER_DOCUMENT", 0)
+            patch.setattr(grouping, "FEW_PAIRS", 0)
+            patch.setattr(grouping, "PAIRS_PER_DOCUMENT", 0)
         corpus.build(table(body=bodies, title=titles, shop=shops, votes=votes), keep=["shop", "votes"], **build)
         found = corpus.duplicates(threshold, **options)
     assert copies(found) == reference(scores, allowed, order)
@@ -192,10 +193,7 @@ def test_a_users_table_is_not_replaced(corpus):
     ("options", "message"),
     [
         *[({"min_similarity": value}, "above 0 and up to 1") for value in (0, 1.5, "nan", "high", None)],
-        *[
-            ({name: "colour"}, r"\(id, title, body, sector\), not 'colour'")
-            for name in ("same", "also_similar", "prefer")
-        ],
+        *[({name: "colour"}, r"not 'colour'.*id, title, body, sector") for name in ("same", "also_similar", "prefer")],
         ({"lowest": True}, "--prefer"),
         ({"method": "guess"}, "--method"),
     ],
@@ -224,9 +222,9 @@ def test_rules_and_partitions_on_every_engine(anywhere):
 
 def test_rounds_on_every_engine(companies, monkeypatch):
     at_once = list(companies.duplicates(0.1))
-    monkeypatch.setattr(duplicates_pairs, "MOST_STORED_PAIRS_PER_DOCUMENT", 0)
-    monkeypatch.setattr(duplicates_grouping, "FEW_PAIRS", 0)
-    monkeypatch.setattr(duplicates_grouping, "PAIRS_PER_DOCUMENT", 1)
+    monkeypatch.setattr(duplicate_pairs, "MOST_STORED_PAIRS_PER_DOCUMENT", 0)
+    monkeypatch.setattr(grouping, "FEW_PAIRS", 0)
+    monkeypatch.setattr(grouping, "PAIRS_PER_DOCUMENT", 1)
     assert at_once
     assert list(companies.duplicates(0.1)) == at_once
 

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 
 import bowsql
-from bowsql.mining.linear import blended_by_the_other_half, ridge
+from bowsql.mining.learning.linear import blended_by_the_other_half, ridge
 
 WORTH = {"superb": 2, "pleasing": 1, "boring": -1, "dreadful": -2}
 FILLER = [f"w{number}" for number in range(80)]

@@ -8,9 +8,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from conftest import COMPANIES
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import COMPANIES
 from scipy.cluster import hierarchy
 
 import bowsql
@@ -251,7 +251,7 @@ def test_mistakes_get_a_remedy_and_write_nothing(cli, tmp_path):
         ([], "--output"),
         (["-o", "demo.duckdb"], "must end in .html"),
         (["-o", "missing/out.html"], "no such folder"),
-        (["-o", "out.html", "--color", "body"], "The kept columns are: sector"),
+        (["-o", "out.html", "--color", "body"], "The choices are sector"),
         (["-o", "out.html", "--sample", "20001"], "from 1 to 20,000"),
         (["-o", "out.html", "--excerpt", "all"], "--excerpt takes"),
         (["-o", "out.html", "--partition", "x"], "no partitions"),

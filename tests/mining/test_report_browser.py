@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from conftest import COMPANIES
+from reference import COMPANIES
 
 try:
     from playwright.sync_api import expect, sync_playwright

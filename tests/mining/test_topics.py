@@ -9,7 +9,7 @@ import pytest
 
 import bowsql
 from bowsql import RefusedError, UsageError
-from bowsql.mining import topics
+from bowsql.mining.grouping import topics
 
 decomposition = pytest.importorskip("sklearn.decomposition")
 

@@ -59,21 +59,22 @@ def explain_prediction(session: Session, command: str, document: Document, again
     """Each term's part of a number, or of the winning label's lead over another."""
     apply_model(session, command, session.inline("mining/learning_asked", doc=document.doc))
     outputs = session.rows("mining/learning_outputs", **script_values(session, command))
-    named = f"{document.title} ({document.id})" if document.title else f"Document {document.id}"
     if not outputs:
         why = "is in a partition that has no model, or has no weighted terms" if document.length else "has no terms"
-        raise NotFoundError(f"{named} {why}, so it has no prediction. `bowsql terms ID` shows a document's terms.")
+        raise NotFoundError(f"{document} {why}, so it has no prediction. `bowsql terms ID` shows a document's terms.")
     best = outputs[0]
     rival = _rival(outputs, against) if command == "classify" else None
     terms = session.fetch("mining/learning_explain", id=document.id, output=best.output, rival=rival and rival.output)
     from_terms = f"{sum(terms['contribution'].to_pylist()):+.4g} from {counted(len(terms), 'term')}"
     if rival:
         note = (
-            f"{named}: {best.label} ({best.probability:.1%}) rather than {rival.label} ({rival.probability:.1%}). "
+            f"{document}: {best.label} ({best.probability:.1%}) rather than {rival.label} ({rival.probability:.1%}). "
             f"The lead in log-odds is {best.intercept - rival.intercept:+.4g} before any term, and {from_terms}."
         )
     else:
-        note = f"{named}: {best.label} {best.prediction:.7g}. That is the mean, {best.intercept:.7g}, and {from_terms}"
+        note = (
+            f"{document}: {best.label} {best.prediction:.7g}. That is the mean, {best.intercept:.7g}, and {from_terms}"
+        )
         note += "." if best.prediction == best.total else ", held to the range of the filled values."
     return Result(terms.slice(0, n), notes=[note], unshown=["term"])
 

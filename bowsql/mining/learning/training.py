@@ -9,11 +9,13 @@ import pyarrow as pa
 
 from bowsql.engines.base import kind_of
 from bowsql.errors import UsageError
-from bowsql.mining.learning_model import TABLES, apply_model, script_values
-from bowsql.mining.learning_task import Fit, Task, UnlearnableError
-from bowsql.mining.linear import Array
+from bowsql.mining.learning.linear import Array
+from bowsql.mining.learning.model import TABLES, apply_model, script_values
+from bowsql.mining.learning.task import Fit, Task, UnlearnableError
 from bowsql.mining.weights import read_weights
 from bowsql.pipeline import store
+from bowsql.pipeline.documents import kept_columns
+from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
 from bowsql.result import counted
 
@@ -34,9 +36,10 @@ class Learned:
 
 def learn(session: Session, task: Task, name: str) -> list[str]:
     """Publish the model's tables and the predictions. Returns what to tell the user."""
-    column, is_number = _kept_column(session, task, name)
+    types = kept_columns(session)
+    column = find_column(types, task.option, name)
     store.check_result_names(session, list(TABLES))
-    session.stage("mining/learning_values", "known", column=column, is_number=is_number)
+    session.stage("mining/learning_values", "known", column=column, is_number=kind_of(types[column]) == "number")
     filled = session.fetch("mining/learning_filled")
     if not len(filled):
         raise UsageError(f"No document has a value in {column}, so there is nothing to learn from. Fill in some.")
@@ -54,17 +57,6 @@ def learn(session: Session, task: Task, name: str) -> list[str]:
     notes = [*_quality_notes(session, column, outcomes), *_prediction_notes(session, column)]
     store.save_results(session, {name: (session.tables[name], comment) for name, comment in TABLES.items()})
     return notes
-
-
-def _kept_column(session: Session, task: Task, name: str) -> tuple[str, bool]:
-    """The column as it is stored, and whether its type is a number."""
-    types = session.engine.columns(session.tables["documents"])
-    kept = [column for column in types if column not in ("id", "title", "body") and not column.startswith("bowsql_")]
-    for column in kept:
-        if column.lower() == str(name).lower():
-            return column, kind_of(types[column]) == "number"
-    listed = f"The kept columns are {', '.join(kept)}" if kept else "The corpus keeps none"
-    raise UsageError(f"{task.option} takes a kept column, not {name!r}. {listed}; `build SOURCE --keep COL` adds one.")
 
 
 def _fit_partitions(

@@ -13,7 +13,7 @@ from bowsql.engines.base import PAIR_SCHEMA
 from bowsql.errors import RefusedError
 from bowsql.kernel import Keep
 from bowsql.pipeline import indexing
-from bowsql.pipeline.scoring import MOST_PAIRS, Job, score_pairs, self_join
+from bowsql.pipeline.scoring import MOST_PAIRS, Job, cosines, score_pairs, self_join
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.texts import Texts
 from bowsql.queries.new_texts import check_analysis
@@ -155,7 +155,7 @@ class NearCopies:
         sample = np.random.default_rng(0).choice(places, size, replace=False)
 
         def found(fields: list[str]) -> int:
-            return session.count(f"(\n{self_join(session, self._combined(fields, sample), None, self._floor)}\n)")
+            return session.count(cosines(session, self._combined(fields, sample), None, self._floor))
 
         return min([self._fields, *([field] for field in self._fields)], key=found)
 

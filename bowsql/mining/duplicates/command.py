@@ -6,9 +6,10 @@ import pyarrow as pa
 
 from bowsql.engines.base import kind_of
 from bowsql.errors import RefusedError, UsageError
-from bowsql.mining.duplicates_grouping import find_copies
-from bowsql.mining.duplicates_pairs import NearCopies
+from bowsql.mining.duplicates.grouping import find_copies
+from bowsql.mining.duplicates.pairs import NearCopies
 from bowsql.pipeline import store
+from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
 from bowsql.result import Result, counted
 from bowsql.settings import parse_option
@@ -34,8 +35,8 @@ def duplicates(
         raise UsageError("--lowest needs a column to compare. Name it with --prefer COL.")
     store.check_result_names(session, ["duplicates"])
     types = session.engine.columns(session.tables["documents"])
-    equal = [_column(types, "--same", name) for name in same]
-    similar = [_column(types, "--also-similar", name) for name in also_similar]
+    equal = [find_column(types, "--same", name) for name in same]
+    similar = [find_column(types, "--also-similar", name) for name in also_similar]
     column, kind = _preference(types, prefer)
 
     order = session.fetch("mining/duplicates_order", same=equal, prefer=column, kind=kind, lowest=lowest)
@@ -66,22 +67,13 @@ def _threshold(value: object) -> float:
     raise UsageError(f"--min-similarity takes a number above 0 and up to 1, such as 0.9, not {value!r}.")
 
 
-def _column(types: dict[str, str], option: str, name: object) -> str:
-    for column in types:
-        if column.lower() == str(name).lower():
-            return column
-    raise UsageError(
-        f"{option} takes a column of `documents` ({', '.join(types)}), not {name!r}. Build with --keep COL to add one."
-    )
-
-
 def _preference(types: dict[str, str], prefer: str | None) -> tuple[str | None, str | None]:
     """The column to order by, and its kind. A kept column named `length` goes before the number of terms."""
     if prefer is None:
         return None, None
     if str(prefer).lower() == "length" and "length" not in map(str.lower, types):
         return None, "length"
-    column = _column(types, "--prefer", prefer)
+    column = find_column(types, "--prefer", prefer)
     return column, kind_of(types[column])
 
 

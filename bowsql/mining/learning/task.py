@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from bowsql.errors import UsageError
-from bowsql.mining.linear import Array
+from bowsql.mining.learning.linear import Array
 
 
 class UnlearnableError(UsageError):

@@ -1,10 +1,10 @@
 """The options of `cluster` and `topics`, checked before any work begins."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from bowsql.checks import number_between, one_of, optional_count, parse_seed
 from bowsql.errors import RefusedError, UsageError
 from bowsql.mining.weights import Weights
 from bowsql.pipeline.session import Session
@@ -32,7 +32,7 @@ class Plan:
     def parse(
         cls, algorithm: object, k: object, linkage: object, min_similarity: object, inflation: object, seed: object
     ) -> Self:
-        name = _one_of("--algorithm", algorithm, ALGORITHMS)
+        name = one_of(ALGORITHMS)("--algorithm", algorithm)
         threshold = parse_option("min_similarity", min_similarity)
         for option, value, owner in (
             ("--linkage", linkage, "hierarchical"),
@@ -51,26 +51,13 @@ class Plan:
         return cls(
             algorithm=name,
             k=count,
-            linkage=usual_linkage if linkage is None else _one_of("--linkage", linkage, LINKAGES),
+            linkage=usual_linkage if linkage is None else one_of(LINKAGES)("--linkage", linkage),
             min_similarity=threshold,
-            inflation=USUAL_INFLATION if inflation is None else _inflation(inflation),
+            inflation=USUAL_INFLATION
+            if inflation is None
+            else number_between("--inflation", inflation, *INFLATION_RANGE),
             seed=parse_seed(seed),
         )
-
-
-def whole_number(option: str, value: object, least: int = 1, most: int = 2**31 - 1) -> int:
-    with suppress(ValueError):
-        if least <= (number := int(str(value))) <= most:
-            return number
-    raise UsageError(f"{option} takes a whole number from {least} to {most:,}, not {value!r}.")
-
-
-def optional_count(option: str, value: object, most: int = 2**31 - 1) -> int | None:
-    return None if str(value).strip().lower() == "none" else whole_number(option, value, most=most)
-
-
-def parse_seed(value: object) -> int:
-    return whole_number("--seed", value, 0, 2**32 - 1)
 
 
 def check_enough_documents(session: Session, parts: Mapping[int, Weights], k: int | None) -> None:
@@ -83,17 +70,3 @@ def check_enough_documents(session: Session, parts: Mapping[int, Weights], k: in
             f"-k {k} is too large: the {holder} has {counted(largest, 'document')} with terms. "
             f"Give -k {largest} or less."
         )
-
-
-def _one_of(option: str, value: object, choices: Sequence[str]) -> str:
-    if (text := str(value).strip().lower()) not in choices:
-        raise UsageError(f"{option} takes one of {', '.join(choices)}, not {value!r}.")
-    return text
-
-
-def _inflation(value: object) -> float:
-    least, most = INFLATION_RANGE
-    with suppress(ValueError):
-        if least <= (number := float(str(value))) <= most:
-            return number
-    raise UsageError(f"--inflation takes a number from {least:g} to {most:g}, not {value!r}.")

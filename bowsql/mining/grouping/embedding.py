@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bowsql.errors import require
-from bowsql.mining.graph import neighbor_graph
+from bowsql.mining.grouping.graph import neighbor_graph
 from bowsql.mining.weights import Weights
 from bowsql.pipeline.session import Session
 

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from bowsql.checks import optional_count, parse_seed, whole_number
 from bowsql.errors import RefusedError, require
-from bowsql.mining.cluster_common import WORDS_SHOWN, numbers_by_size, partition_column, with_words
-from bowsql.mining.cluster_options import check_enough_documents, optional_count, parse_seed, whole_number
+from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, partition_column, with_words
+from bowsql.mining.grouping.plan import check_enough_documents
 from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
@@ -38,7 +39,7 @@ class Factor(NamedTuple):
 
 
 def topics(session: Session, k: object, words: object, seed: object, n: int | None) -> Result:
-    wanted = optional_count("-k", k, MOST_TOPICS)
+    wanted = optional_count("-k", k, most=MOST_TOPICS)
     shown, start = whole_number("--words", words), parse_seed(seed)
     store.check_result_names(session, list(COMMENTS))
     parts = read_weights(session)

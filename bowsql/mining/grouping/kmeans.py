@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 from bowsql.errors import RefusedError, require
-from bowsql.mining.cluster_common import Labels
-from bowsql.mining.embedding import Points, unit_rows
+from bowsql.mining.grouping.common import Labels
+from bowsql.mining.grouping.embedding import Points, unit_rows
 
 MOST_CLUSTERS = 5_000
 MOST_STARTS = 10

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from bowsql.checks import parse_seed
 from bowsql.errors import UsageError
-from bowsql.mining import learning_model
-from bowsql.mining.learning import learn
-from bowsql.mining.learning_task import Task
+from bowsql.mining.learning import model
+from bowsql.mining.learning.task import Task
+from bowsql.mining.learning.training import learn
 from bowsql.pipeline.lookup import find_documents, find_partition
 from bowsql.pipeline.session import Session
 from bowsql.result import Result
@@ -28,13 +29,13 @@ def run(session: Session, kind: type[Task], request: Request) -> Result:
     documents = find_documents(session, [request.explain]) if request.explain is not None else []
     notes = []
     if request.column is None:
-        learning_model.open_model(session, kind.command, kind.option)
+        model.open_model(session, kind.command, kind.option)
     else:
-        notes = learn(session, kind(int(str(request.seed)), session.engine.resources.memory_limit), request.column)
+        notes = learn(session, kind(parse_seed(request.seed), session.engine.resources.memory_limit), request.column)
     if documents:
-        result = learning_model.explain_prediction(session, kind.command, documents[0], request.against, request.n)
+        result = model.explain_prediction(session, kind.command, documents[0], request.against, request.n)
     else:
-        result = learning_model.show_model(session, kind.command, request.show or "predictions", part, request.n)
+        result = model.show_model(session, kind.command, request.show or "predictions", part, request.n)
     result.notes[:0] = notes
     return result
 
@@ -43,11 +44,9 @@ def _check(kind: type[Task], request: Request) -> None:
     explains = request.explain is not None
     if request.column is None and request.show is None and not explains:
         raise UsageError(f"Give {kind.option} COL to learn a kept column, or --show or --explain for the stored model.")
-    if request.show not in (None, *learning_model.VIEWS):
-        raise UsageError(f"--show takes one of {', '.join(learning_model.VIEWS)}, not {request.show!r}.")
+    if request.show not in (None, *model.VIEWS):
+        raise UsageError(f"--show takes one of {', '.join(model.VIEWS)}, not {request.show!r}.")
     if explains and request.show:
         raise UsageError("Give --show or --explain, but not both.")
     if request.against is not None and not explains:
         raise UsageError("--against goes with --explain ID.")
-    if not str(request.seed).isdecimal():
-        raise UsageError(f"--seed takes a whole number from 0, not {request.seed!r}.")

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bowsql.errors import RefusedError, require
-from bowsql.mining.learning_task import Fit, Measure, Task, UnlearnableError
-from bowsql.mining.linear import Array, blended_by_the_other_half, held_out_scores, ridge
+from bowsql.mining.learning.linear import Array, blended_by_the_other_half, held_out_scores, ridge
+from bowsql.mining.learning.task import Fit, Measure, Task, UnlearnableError
 
 MOST_LABELS = 1_000
 MOST_CELLS = 50_000_000

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bowsql.errors import UsageError, require
-from bowsql.mining.learning_task import Fit, Measure, Task, UnlearnableError
-from bowsql.mining.linear import Array, blended_by_the_other_half, held_out_scores, ridge
+from bowsql.mining.learning.linear import Array, blended_by_the_other_half, held_out_scores, ridge
+from bowsql.mining.learning.task import Fit, Measure, Task, UnlearnableError
 
 NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*", re.IGNORECASE)
 # Past this, squares overflow.

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from bowsql.mining.duplicates_pairs import Mask, NearCopies, Pairs
+from bowsql.mining.duplicates.pairs import Mask, NearCopies, Pairs
 
 # All remaining pairs are listed at once when a sample expects no more than this.
 PAIRS_PER_DOCUMENT = 4

@@ -1,0 +1,1 @@
+"""Learning a kept column from the text: `classify` and `predict`."""
