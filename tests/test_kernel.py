@@ -1,5 +1,7 @@
 """The kernel against brute force, on arrays."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -63,8 +65,8 @@ def test_the_kernel_names_exactly_the_kept_pairs(seed, shape, keep, two_sets, ti
     rng = np.random.default_rng(seed)
     left = random_matrix(rng, *shape)
     right = random_matrix(rng, shape[0] // 2 + 1, *shape[1:]) if two_sets else None
-    sides = as_weights(rng, left), as_weights(rng, right) if two_sets else None
-    pairs = nominate(*sides, keep, threads=threads, most_pairs=10**9, tile_size=tile_size).tolist()
+    sets = [partial(as_weights, rng, matrix) for matrix in (left, right) if matrix is not None]
+    pairs = nominate(sets, keep, threads=threads, most_pairs=10**9, tile_size=tile_size).tolist()
     found = {(a, b): score for a, b, score in pairs}
     assert len(found) == len(pairs)
     assert found == brute_force(left, right, keep)
@@ -75,5 +77,5 @@ def test_too_many_pairs_are_estimated_before_they_are_listed():
     matrix = random_matrix(rng, 3000, 50, 10)
     actual = np.count_nonzero(np.tril(matrix @ matrix.T >= 0.5, -1))
     with pytest.raises(TooManyPairsError) as refusal:
-        nominate(as_weights(rng, matrix), None, Keep.of(None, 0.5), threads=2, most_pairs=10_000)
+        nominate([lambda: as_weights(rng, matrix)], Keep.of(None, 0.5), threads=2, most_pairs=10_000)
     assert refusal.value.estimate == pytest.approx(actual, rel=0.25)

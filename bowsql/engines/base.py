@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import pyarrow as pa
@@ -16,8 +17,8 @@ from bowsql.text import Analyzer
 
 LOAD_BYTES = 32 * 2**20
 Kind = Literal["integer", "number", "text", "other"]
-BlockFunction = Callable[[pa.Table, pa.Table | None, int, Callable[[float], None]], pa.Table]
-"""Takes left weights, right ones (None within one block), a thread count and a progress callback; gives pairs."""
+BlockFunction = Callable[[Sequence[Callable[[], pa.Table]], int, Callable[[float], None]], pa.Table]
+"""Takes a function that fetches each block (one, if it meets itself), threads and a progress callback."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,10 @@ class Engine(ABC):
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         """Make the analyser's functions callable from SQL, if the engine can call Python."""
 
+    def load_briefly(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        """As `load`, for rows that are only checked and copied, so the planner need know nothing about them."""
+        return self.load(name, schema, batches)
+
     def run_with_functions(self, analyzer: Analyzer, source: str, steps: "FunctionSteps") -> dict[str, str]:
         """Run the scripts that call Python. `steps` stages them from `source` on an engine and returns its tables."""
         with self.functions(analyzer):
@@ -129,9 +134,9 @@ class Engine(ABC):
                     progress((done + share) / len(pairs))
 
                 right = job.right or (job.left if i != j else None)
-                sides = self.fetch_weights(job.left(i)), self.fetch_weights(right(j)) if right else None
-                yield from job.function(*sides, self.resources.threads, report).to_batches()
-                del sides
+                selects = [job.left(i), right(j)] if right else [job.left(i)]
+                sides = [partial(self.fetch_weights, select) for select in selects]
+                yield from job.function(sides, self.resources.threads, report).to_batches()
 
         return self.load("nominated", PAIR_SCHEMA, results())
 

@@ -1,15 +1,17 @@
 """DuckDB: a file that bowsql opens, or a connection that the caller owns."""
 
 import uuid
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
 
-from bowsql.engines.base import Engine, Publication, in_bounded_tables, on_arrow
+from bowsql.engines.base import LOAD_BYTES, Engine, Publication, in_bounded_tables, on_arrow
 from bowsql.engines.duckdb_file import DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
 from bowsql.errors import RefusedError
@@ -17,9 +19,20 @@ from bowsql.text import Analyzer
 
 T = TypeVar("T")
 
+MOST_LENT_BYTES = 256 * 2**20
 _READING_STATEMENTS = {"SELECT", "EXPLAIN"}
 # DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
 _registered: dict[str, object] = {}
+
+
+class _Lent:
+    """Arrow rows that can be taken back. DuckDB holds what it was given, even if dropped, until the commit."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.table.__arrow_c_stream__(requested_schema)
 
 
 class DuckDBEngine(Engine):
@@ -35,6 +48,7 @@ class DuckDBEngine(Engine):
         self._requested_schema = schema
         self._worker = ThreadPoolExecutor(1, "bowsql")
         self._function_names: list[str] = []
+        self._lent: dict[str, _Lent] = {}
 
     @property
     def schema(self) -> str:
@@ -66,12 +80,17 @@ class DuckDBEngine(Engine):
                 raise
             finally:
                 self._forget_functions()
+                self._lent.clear()
 
     def execute(self, sql: str) -> None:
         self._run(lambda: self._connection.execute(sql).fetchall())
 
     def fetch(self, sql: str) -> pa.Table:
         return self._run(lambda: self._connection.sql(sql).to_arrow_table())
+
+    def fetch_weights(self, select: str) -> pa.Table:
+        """In one piece, so that the kernel need not copy them."""
+        return pa.table(self._run(lambda: self._connection.sql(select).fetchnumpy()))
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._run(lambda: self._connection.execute(sql).fetchall())
@@ -113,16 +132,30 @@ class DuckDBEngine(Engine):
     def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
         relation = None
         for table in in_bounded_tables(schema, batches):
-            self._connection.register("bowsql_arrow", table)
-            try:
-                select = "select * from bowsql_arrow"
-                relation = self.append(relation, select) if relation else self.stage(name, select)
-            finally:
-                with suppress(duckdb.Error):
-                    self._connection.unregister("bowsql_arrow")
-        pa.default_memory_pool().release_unused()
+            lent = self._lend(name, table)
+            select = f"select * from {lent}"
+            relation = self.append(relation, select) if relation else self.stage(name, select)
+            self.drop(lent)
         assert relation
         return relation
+
+    def load_briefly(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        """Rows of a modest size stay where they are, behind a view. More go into a table, which can spill to disk."""
+        rest, most = iter(batches), LOAD_BYTES if self.resources.memory_limit else MOST_LENT_BYTES
+        held: deque[pa.RecordBatch] = deque()
+        for batch in rest:
+            held.append(batch)
+            if (most := most - batch.nbytes) < 0:
+                return self.load(name, schema, chain((held.popleft() for _ in range(len(held))), rest))
+        return self._lend(name, pa.Table.from_batches(held, schema))
+
+    def drop(self, relation: str) -> None:
+        if lent := self._lent.pop(relation, None):
+            self._scratch.remove(relation)
+            self.execute(f"drop view {relation}")
+            lent.table = None
+            pa.default_memory_pool().release_unused()
+        super().drop(relation)
 
     def produce(self, name: str, select: str) -> str:
         self.execute(f"create or replace table {self.qualified(name)} as\n{select}")
@@ -158,6 +191,13 @@ class DuckDBEngine(Engine):
         self._worker.shutdown()
         if isinstance(self._database, DatabaseFile):
             self._database.close()
+
+    def _lend(self, name: str, table: pa.Table) -> str:
+        view = self._scratch_name(name)
+        self._lent[relation := f"temp.main.{view}"] = _Lent(table)
+        self._run(lambda: self._connection.register(view[1:-1], self._lent[relation]))
+        self._scratch.append(relation)
+        return relation
 
     @contextmanager
     def _connected(self, write: bool) -> Iterator[None]:

@@ -195,8 +195,8 @@ def _run_task(function: BlockFunction, blocks: int, within_one_set: bool, thread
         return pa.table({"doc": side["doc"].take(pc.list_parent_indices(cells)), "term": term, "weight": weight})
 
     first, second = divmod(rows["task"][0].as_py(), blocks)
-    left, right = weights(rows.filter(rows["is_left"])), weights(rows.filter(pc.invert(rows["is_left"])))
-    return function(left, None if within_one_set and first == second else right, threads, lambda _: None)
+    sides = [lambda: weights(rows.filter(rows["is_left"])), lambda: weights(rows.filter(pc.invert(rows["is_left"])))]
+    return function(sides[:1] if within_one_set and first == second else sides, threads, lambda _: None)
 
 
 def _storable(field: pa.Field) -> pa.Field:

@@ -1,10 +1,8 @@
 """Naming the pairs that a rule keeps: tiles are laid out, then compared on a pool of threads."""
 
 import math
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +10,15 @@ from numpy.typing import NDArray
 
 from bowsql.kernel.compare import LOW_HALF, compare
 from bowsql.kernel.rule import Keep, TooManyPairsError
-from bowsql.kernel.tiles import BILLION, OUT_OF_REACH, Tile, make_tile
-from bowsql.kernel.vectors import Integers, Vectors, Weights, count_values, find_spare_copies, gather
+from bowsql.kernel.schedule import run_exclusively
+from bowsql.kernel.tiles import BILLION, OUT_OF_REACH, Layout, Tile, make_tile
+from bowsql.kernel.vectors import Integers, Vectors, Weights, find_spare_copies, gather_shared_terms
 
 Pairs = NDArray[np.int32]
 """One row per pair: the left document, the right document, and their score in billionths."""
 
+NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
-# A term in this share of the documents costs less as a dense row than as postings.
-DENSE_SHARE = 1 / 32
-MOST_DENSE_TERMS = 1024
-# With a threshold, what a row's rarer terms must add by themselves. Less skips more, but lets more pairs through.
-UNSKIPPED = 0.15
 SAMPLE_SIZE = 256
 
 
@@ -35,8 +30,7 @@ class _Side(NamedTuple):
 
 
 def nominate(
-    left: Weights,
-    right: Weights | None,
+    sets: Sequence[Callable[[], Weights]],
     keep: Keep,
     *,
     threads: int,
@@ -44,15 +38,19 @@ def nominate(
     progress: Callable[[float], None] = lambda _: None,
     tile_size: int | None = None,
 ) -> Pairs:
-    """Each kept pair once. With no `right`, pairs are within `left` and the larger document comes first."""
-    sets = [left] if right is None else [left, right]
-    if not all(len(weights.doc) for weights in sets):
-        return np.empty((0, 3), np.int32)
+    """Each kept pair once: between two sets, or within one with the larger document first.
+
+    A set is given as a function that fetches it, so that its memory is free again before the tiles take theirs.
+    """
+    vectors, frequencies = gather_shared_terms([fetch() for fetch in sets])
+    if not len(frequencies):
+        return NO_PAIRS
+    layout = Layout.choose(vectors[-1], frequencies, keep.floor, threads)
     pool = ThreadPoolExecutor(threads)
     try:
-        search = _Search(sets, keep, pool, threads, tile_size)
+        search = _Search(vectors, keep, layout._replace(size=tile_size or layout.size), pool)
         if keep.all_from is not None:
-            search.check_size(most_pairs)
+            search.check_size(vectors[0], most_pairs)
         return search.run(most_pairs, progress)
     finally:
         pool.shutdown(cancel_futures=True)
@@ -61,37 +59,25 @@ def nominate(
 def warm_up() -> None:
     """Load the compiled code, or compile it, by running it on two documents."""
     two = Weights(np.array([0, 1], np.int32), np.array([0, 0], np.int32), np.ones(2))
-    nominate(two, None, Keep(best=1), threads=1, most_pairs=1)
+    nominate([lambda: two], Keep(best=1), threads=1, most_pairs=1)
 
 
 class _Search:
-    def __init__(
-        self, sets: list[Weights], keep: Keep, pool: ThreadPoolExecutor, threads: int, tile_size: int | None
-    ) -> None:
-        self._keep, self._pool, self._within = keep, pool, len(sets) == 1
+    def __init__(self, sets: list[Vectors], keep: Keep, layout: Layout, pool: ThreadPoolExecutor) -> None:
+        self._keep, self._layout, self._pool, self._within = keep, layout, pool, len(sets) == 1
         self._floor = _billionths(keep.floor)
         self._all_from = NEVER if keep.all_from is None else _billionths(keep.all_from)
-
-        renumbered, frequencies = _number_shared_terms(sets)
-        gathered = list(pool.map(lambda weights: gather(weights, renumbered), sets))
-        sizes = [len(vectors.docs) for vectors, _ in gathered]
-        self._terms = len(frequencies)
-        self._skip = max(keep.floor - UNSKIPPED, 0.0)
-        self._dense_terms = _count_dense_terms(frequencies, sizes[-1]) if self._skip < 0.5 else 0
-        self._tile_size = tile_size or _choose_tile_size(gathered[-1][0], self._terms, self._dense_terms, threads)
-        self._sample = gathered[0][0]
-        self._left = self._right = self._lay_out(*gathered[0], best=min(keep.best, sizes[-1]))
+        self._left = self._right = self._lay_out(sets[0], best=min(keep.best, len(sets[-1].docs)))
         if not self._within:
-            self._right = self._lay_out(*gathered[1], best=min(keep.best, sizes[0]) if keep.both_sides else 0)
+            self._right = self._lay_out(sets[1], best=min(keep.best, len(sets[0].docs)) if keep.both_sides else 0)
 
-    def check_size(self, most_pairs: int) -> None:
+    def check_size(self, left: Vectors, most_pairs: int) -> None:
         """Estimate from a sample how many pairs reach the threshold, before they fill the memory."""
-        vectors, rows = self._sample, len(self._sample.docs)
-        possible = rows * sum(len(tile.docs) for tile in self._right.tiles)
-        if possible <= most_pairs:
+        rows = len(left.docs)
+        if rows * sum(len(tile.docs) for tile in self._right.tiles) <= most_pairs:
             return
         chosen = np.sort(np.random.default_rng(0).choice(rows, min(rows, SAMPLE_SIZE), replace=False))
-        sample = self._make_tile(vectors, chosen, 0, self._all_from)
+        sample = make_tile(left, chosen, self._layout, 0, self._all_from / BILLION, in_place=False)
 
         def count(tile: Tile) -> int:
             unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), bars=np.full_like(tile.bars, OUT_OF_REACH))
@@ -102,23 +88,20 @@ class _Search:
             raise TooManyPairsError(estimate)
 
     def run(self, most_pairs: int, progress: Callable[[float], None]) -> Pairs:
-        self._sample = self._sample._replace(terms=self._sample.terms[:0].copy(), weights=np.empty(0))
         left, right = self._left.tiles, self._right.tiles
-        # Diagonal by diagonal, so that neighbouring tasks seldom want the same tile.
+        # Diagonal by diagonal, so that all bars rise at the same pace.
         if self._within:
             tasks = [(left[i], left[i - gap]) for gap in range(len(left)) for i in range(gap, len(left))]
         else:
             tasks = [(tile, right[(i + gap) % len(right)]) for gap in range(len(right)) for i, tile in enumerate(left)]
-        locks = {id(tile): threading.Lock() for tile in left + right if tile.heaps.size}
-
-        def work(task: tuple[Tile, Tile]) -> list[Pairs]:
-            with ExitStack() as held:
-                for key in sorted(locks.keys() & set(map(id, task))):
-                    held.enter_context(locks[key])
-                return list(self._compare(*task))
-
-        found, count = [np.empty((0, 3), np.int32)], 0
-        for done, pairs in enumerate(self._pool.map(work, tasks), 1):
+        outcomes = run_exclusively(
+            self._pool,
+            tasks,
+            needs=lambda tiles: {id(tile) for tile in tiles if tile.heaps.size},
+            work=lambda tiles: list(self._compare(*tiles)),
+        )
+        found, count = [], 0
+        for done, pairs in enumerate(outcomes, 1):
             found += pairs
             count += sum(map(len, pairs))
             if count > 2 * most_pairs:
@@ -126,18 +109,18 @@ class _Search:
             progress(done / len(tasks))
         return np.concatenate([*found, self._best_pairs()])
 
-    def _lay_out(self, vectors: Vectors, hashes: NDArray[np.uint64], best: int) -> _Side:
+    def _lay_out(self, vectors: Vectors, best: int) -> _Side:
         rows = models = np.arange(len(vectors.docs))
         if self._keep.all_from is None:
-            models = find_spare_copies(vectors, hashes, self._keep.best, self._terms)
+            models = find_spare_copies(vectors, self._keep.best, self._layout.terms)
         searched, spare = rows[models == rows], rows[models != rows]
-        bar = self._floor if best else self._all_from
-        chunks = np.array_split(searched, math.ceil(len(searched) / self._tile_size)) if len(searched) else []
-        tiles = self._pool.map(lambda chunk: self._make_tile(vectors, chunk, best, bar), chunks)
+        bar = (self._floor if best else self._all_from) / BILLION
+        # A few texts against a large corpus need enough tiles of their own to keep the threads busy.
+        count = max(math.ceil(len(searched) / self._layout.size), min(self._layout.fewest, len(searched) // 256))
+        tiles = self._pool.map(
+            lambda chunk: make_tile(vectors, chunk, self._layout, best, bar), np.array_split(searched, count)
+        )
         return _Side(list(tiles), vectors.docs[spare], np.searchsorted(searched, models[spare]))
-
-    def _make_tile(self, vectors: Vectors, rows: NDArray[np.intp], best: int, bar: int) -> Tile:
-        return make_tile(vectors, rows, self._terms, self._dense_terms, self._skip, best, bar / BILLION)
 
     def _compare(self, left: Tile, right: Tile) -> Iterator[Pairs]:
         row, buffer = 0, np.empty((16 * len(right.docs), 3), np.int32)
@@ -146,52 +129,26 @@ class _Search:
             yield buffer[:count].copy()
 
     def _best_pairs(self) -> Pairs:
-        pairs = _read_heaps(self._left)
+        a, b, scores = _read_heaps(self._left)
         if self._within:
-            pairs[:, 0], pairs[:, 1] = np.maximum(pairs[:, 0], pairs[:, 1]), np.minimum(pairs[:, 0], pairs[:, 1])
+            a, b = np.maximum(a, b), np.minimum(a, b)
         elif self._keep.both_sides:
-            pairs = np.concatenate([pairs, _read_heaps(self._right)[:, [1, 0, 2]]])
-        keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
+            more_b, more_a, more_scores = _read_heaps(self._right)
+            a, b, scores = np.r_[a, more_a], np.r_[b, more_b], np.r_[scores, more_scores]
+        keys = a.astype(np.int64) << 32 | b
         order = np.argsort(keys)
-        return np.take(pairs, order[np.diff(keys[order], prepend=-1) != 0], axis=0)
+        distinct = order[np.diff(keys[order], prepend=-1) != 0]
+        return np.stack([a[distinct], b[distinct], scores[distinct]], axis=1)
 
 
-def _read_heaps(side: _Side) -> Pairs:
-    if not side.tiles:
-        return np.empty((0, 3), np.int32)
+def _read_heaps(side: _Side) -> tuple[Integers, Integers, Integers]:
+    """For every pair in a heap: the heap's document, the other one, and their score."""
     heaps = np.concatenate([tile.heaps for tile in side.tiles])
     heaps = np.concatenate([heaps, heaps[side.spare_models]])
     docs = np.concatenate([*(tile.docs for tile in side.tiles), side.spare_docs])
     filled = heaps > 0
     keys = heaps[filled]
-    columns: Iterable[NDArray[np.integer]] = (np.repeat(docs, filled.sum(axis=1)), ~keys & LOW_HALF, keys >> 32)
-    return np.stack([column.astype(np.int32) for column in columns], axis=1)
-
-
-def _number_shared_terms(sets: list[Weights]) -> tuple[Integers, NDArray[np.uint32]]:
-    """New numbers for the terms that can join a pair, commonest first, and how many documents hold each."""
-    size = max(int(weights.term.max()) for weights in sets) + 1
-    counts = [count_values(weights.term, size) for weights in sets]
-    shared = np.flatnonzero(counts[0] > 1 if len(sets) == 1 else (counts[0] > 0) & (counts[1] > 0))
-    shared = shared[np.argsort(~counts[-1][shared], kind="stable")]
-    renumbered = np.full(size, -1, np.int32)
-    renumbered[shared] = np.arange(len(shared))
-    return renumbered, counts[-1][shared]
-
-
-def _count_dense_terms(frequencies: NDArray[np.uint32], documents: int) -> int:
-    """None in short documents: one dense term makes a row scan every sum, which only several repay."""
-    common = frequencies[frequencies >= DENSE_SHARE * documents][:MOST_DENSE_TERMS]
-    return len(common) if (common.astype(float) ** 2).sum() >= 0.05 * documents**2 else 0
-
-
-def _choose_tile_size(vectors: Vectors, terms: int, dense_terms: int, threads: int) -> int:
-    """Long documents want their sums in the first-level cache; short ones want few tiles to look their terms up in."""
-    rows, weights = len(vectors.docs), max(len(vectors.terms), 1)
-    size = 4096 if dense_terms else 32768
-    size = min(size, max(rows // (2 * threads), 512))
-    # Every tile has a slot for every term, and those must not outgrow the weights themselves.
-    return min(max(size, rows * terms // (2 * weights)), 2**16)
+    return np.repeat(docs, filled.sum(axis=1)), (~keys & LOW_HALF).astype(np.int32), (keys >> 32).astype(np.int32)
 
 
 def _billionths(score: float) -> int:

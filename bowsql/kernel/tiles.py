@@ -21,6 +21,11 @@ QUANTUM = 2.0**-15
 # A score, rounded to nine decimals as in SQL, is held as a whole number of billionths.
 BILLION = 1e9
 OUT_OF_REACH = 8.0
+# A term in this share of the documents costs less as a dense row than as postings.
+DENSE_SHARE = 1 / 24
+MOST_DENSE_TERMS = 1024
+# With a threshold, what a row's rarer terms must add by themselves. Less skips more, but lets more pairs through.
+UNSKIPPED = 0.15
 
 
 class Tile(NamedTuple):
@@ -44,30 +49,56 @@ class Tile(NamedTuple):
     bars: Singles
 
 
+class Layout(NamedTuple):
+    """What the tiles of one search have in common."""
+
+    terms: int
+    dense_terms: int
+    # A row's search skips its commonest terms while their length stays under this.
+    skip: float
+    size: int
+    fewest: int
+
+    @classmethod
+    def choose(cls, vectors: Vectors, frequencies: Positions, floor: float, threads: int) -> "Layout":
+        rows, terms, skip = len(vectors.docs), len(frequencies), max(floor - UNSKIPPED, 0.0)
+        common = frequencies[frequencies >= DENSE_SHARE * rows][:MOST_DENSE_TERMS]
+        # One dense term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
+        is_dense = skip < 0.5 and (common.astype(float) ** 2).sum() >= 0.05 * rows**2
+        # Scanned sums should fit the first-level cache; otherwise few tiles mean few lookups of each term.
+        size = 4096 if is_dense else 32768 if skip else 12288
+        # Every tile has a slot for every term, and those must not outgrow the weights themselves.
+        size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
+        return cls(terms, len(common) * is_dense, skip, size, 2 * threads + 1)
+
+
 def make_tile(
-    vectors: Vectors, rows: NDArray[np.intp], terms: int, dense_terms: int, skip: float, best: int, bar: float
+    vectors: Vectors, rows: NDArray[np.intp], layout: Layout, best: int, bar: float, in_place: bool = True
 ) -> Tile:
-    """Lay out the given rows. A row's search may skip its commonest terms while their length stays under `skip`."""
-    arrays = _lay_out(vectors.starts, vectors.terms, vectors.weights, rows, terms, dense_terms, skip)
-    width = -(-len(rows) // DENSE_LANES) * DENSE_LANES
-    return Tile(vectors.docs[rows], *arrays, np.zeros((len(rows), best), np.int64), np.full(width, bar, np.float32))
+    """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
+    starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
+    room = slice(vectors.starts[rows[0]], vectors.starts[rows[0]] + starts[-1])
+    terms, weights = (array[room] if in_place else array[room].copy() for array in (vectors.terms, vectors.weights))
+    arrays = _lay_out(vectors, rows, layout.terms, int(layout.dense_terms), layout.skip, starts, terms, weights)
+    heaps = np.zeros((len(rows), best), np.int64)
+    bars = np.full(-(-len(rows) // DENSE_LANES) * DENSE_LANES, bar, np.float32)
+    return Tile(vectors.docs[rows], starts, terms, weights, *arrays, heaps, bars)
 
 
 @compiled
 def _lay_out(
-    all_starts: Positions,
-    all_terms: Positions,
-    all_weights: Doubles,
+    vectors: Vectors,
     rows: NDArray[np.intp],
     term_count: int,
     dense_terms: int,
     skip: float,
-) -> tuple[Positions, Positions, Doubles, Shorts, Positions, Positions, Singles, Shorts, Positions, Shorts, Singles]:
-    size = len(rows)
-    starts = np.zeros(size + 1, np.uint32)
+    starts: Positions,
+    terms: Positions,
+    weights: Doubles,
+) -> tuple[Shorts, Positions, Positions, Singles, Shorts, Positions, Shorts, Singles]:
+    all_starts, all_terms, all_weights, size = vectors.starts, vectors.terms, vectors.weights, len(rows)
     posting_starts = np.zeros(term_count + 2, np.uint32)
     for i in range(size):
-        starts[i + 1] = starts[i] + all_starts[rows[i] + 1] - all_starts[rows[i]]
         for p in range(all_starts[rows[i]], all_starts[rows[i] + 1]):
             posting_starts[all_terms[p] + 2] += 1
     for term in range(2, term_count + 2):
@@ -82,8 +113,6 @@ def _lay_out(
             posting_rows[place], exact[place] = i, all_weights[p]
 
     # Reading the postings back sorts every row by term.
-    terms = np.empty(starts[size], np.uint32)
-    weights = np.empty(starts[size], np.float64)
     posting_weights = np.empty(starts[size], np.float32)
     quantised = np.empty(starts[size] if dense_terms else 0, np.uint16)
     slices = -(-size // DENSE_LANES)
@@ -108,16 +137,4 @@ def _lay_out(
             squares += weights[firsts[i]] ** 2
             firsts[i] += 1
         skipped[i], middles[i] = np.sqrt(squares), max(middles[i], firsts[i])
-    return (
-        starts,
-        terms,
-        weights,
-        quantised,
-        firsts,
-        middles,
-        skipped,
-        dense,
-        posting_starts,
-        posting_rows,
-        posting_weights,
-    )
+    return quantised, firsts, middles, skipped, dense, posting_starts, posting_rows, posting_weights

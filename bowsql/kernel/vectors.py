@@ -27,44 +27,57 @@ class Vectors(NamedTuple):
     starts: Positions
     terms: Positions
     weights: Doubles
+    # Of each row, whatever the order of its terms.
+    hashes: NDArray[np.uint64]
+
+
+def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
+    """The sets with only the terms that can join a pair, numbered from the commonest; and those terms' frequencies."""
+    size = max(int(weights.term.max(initial=0)) for weights in sets) + 1
+    counts = [_count_values(weights.term, size) for weights in sets]
+    shared = np.flatnonzero(counts[0] > 1 if len(sets) == 1 else (counts[0] > 0) & (counts[1] > 0))
+    shared = shared[np.argsort(~counts[-1][shared], kind="stable")]
+    renumbered = np.full(size, -1, np.int32)
+    renumbered[shared] = np.arange(len(shared))
+
+    def gather(weights: Weights, total: int) -> Vectors:
+        # NumPy's own large arrays get huge pages, and numba's do not.
+        terms, values = np.empty(total, np.uint32), np.empty(total)
+        starts, hashes = _gather(*weights, renumbered, int(weights.doc.max(initial=0)) + 1, terms, values)
+        docs = np.flatnonzero(np.diff(starts)).astype(np.int32)
+        return Vectors(docs, np.append(starts[docs], starts[-1:]), terms, values, hashes[docs])
+
+    totals = (int(count[shared].sum()) for count in counts)
+    return list(map(gather, sets, totals)), counts[-1][shared]
+
+
+def find_spare_copies(vectors: Vectors, best: int, terms: int) -> NDArray[np.intp]:
+    """For each row, the row whose neighbours it shares: itself, unless it is a spare copy.
+
+    Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
+    rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
+    """
+    order = np.argsort(vectors.hashes, kind="stable")
+    return _find_spare_copies(vectors.starts, vectors.terms, vectors.weights, vectors.hashes, order, best, terms)
 
 
 @compiled
-def count_values(values: Integers, size: int) -> Positions:
+def _count_values(values: Integers, size: int) -> Positions:
     counts = np.zeros(size, np.uint32)
     for value in values:
         counts[value] += 1
     return counts
 
 
-def gather(weights: Weights, renumbered: Integers) -> tuple[Vectors, NDArray[np.uint64]]:
-    """One row per document, without the terms renumbered to -1, and a hash of each row that ignores its order."""
-    starts, terms, values, hashes = _gather(*weights, renumbered, int(weights.doc.max()) + 1)
-    docs = np.flatnonzero(np.diff(starts)).astype(np.int32)
-    return Vectors(docs, np.append(starts[docs], starts[-1:]), terms, values), hashes[docs]
-
-
-def find_spare_copies(vectors: Vectors, hashes: NDArray[np.uint64], best: int, terms: int) -> NDArray[np.intp]:
-    """For each row, the row whose neighbours it shares: itself, unless it is a spare copy.
-
-    Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
-    rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
-    """
-    order = np.argsort(hashes, kind="stable")
-    return _find_spare_copies(vectors.starts, vectors.terms, vectors.weights, hashes, order, best, terms)
-
-
 @compiled
 def _gather(
-    doc: Integers, term: Integers, weight: Doubles, renumbered: Integers, docs: int
-) -> tuple[Positions, Positions, Doubles, NDArray[np.uint64]]:
+    doc: Integers, term: Integers, weight: Doubles, renumbered: Integers, docs: int, terms: Positions, weights: Doubles
+) -> tuple[Positions, NDArray[np.uint64]]:
     starts = np.zeros(docs + 2, np.uint32)
     for i in range(len(doc)):
         starts[doc[i] + 2] += renumbered[term[i]] >= 0
     for i in range(2, docs + 2):
         starts[i] += starts[i - 1]
-    terms = np.empty(starts[docs + 1], np.uint32)
-    weights = np.empty(starts[docs + 1], np.float64)
     hashes = np.zeros(docs, np.uint64)
     for i in range(len(doc)):
         if renumbered[term[i]] >= 0:
@@ -73,7 +86,7 @@ def _gather(
             terms[place], weights[place] = renumbered[term[i]], weight[i]
             mixed = np.uint64((np.int64(term[i]) << 32) + np.int64(weight[i] * 2.0**31)) * np.uint64(0x9E3779B97F4A7C15)
             hashes[doc[i]] += (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    return starts[: docs + 1], terms, weights, hashes
+    return starts[: docs + 1], hashes
 
 
 @compiled

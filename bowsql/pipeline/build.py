@@ -22,6 +22,8 @@ from bowsql.result import Result
 # Names that a partition's column would clash with in vocabulary, similarity or neighbors.
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
 TYPICAL_SHORT_DOCUMENT = 150
+# Every change numbers its forms past the last, so after very many the text is read afresh.
+MOST_FORMS = 2**30
 
 
 def build(
@@ -82,6 +84,7 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
             )
             return _index(session, before, needs_terms)
         work.documents = work.tokenised = held.documents
+        reuse = reuse and held.last_form < MOST_FORMS
         if reuse:
             work.tokenised, last_form = held.documents - held.unchanged, held.last_form
             same_documents = held.identical == held.documents == before.documents

@@ -112,7 +112,7 @@ def _stage_stream(session: Session, source: Source, on_bytes: Callable[[int], No
             session.progress(f"Loading ({rows:,} documents)", None)
             on_bytes(size)
 
-    session.tables["incoming"] = session.engine.load("incoming", documents.schema.append(position), numbered())
+    session.tables["incoming"] = session.engine.load_briefly("incoming", documents.schema.append(position), numbered())
     notes = []
     if documents.spilled_rows:
         notes.append(f"Rows that spill text into unnamed columns, which was not read: {documents.spilled_rows:,}.")

@@ -1,10 +1,11 @@
 """The bridge to the kernel: weights go out as Arrow tables, and candidate pairs come back."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
+import numpy as np
 import pyarrow as pa
 
 from bowsql.engines.base import PAIR_SCHEMA, BlockJob
@@ -45,8 +46,7 @@ def nominate_block(
     within_one_set: bool,
     most_pairs: int,
     block_pairs: int,
-    left: pa.Table,
-    right: pa.Table | None,
+    sides: Sequence[Callable[[], pa.Table]],
     threads: int,
     progress: Callable[[float], None],
 ) -> pa.Table:
@@ -56,16 +56,18 @@ def nominate_block(
     from bowsql.kernel.tiles import BILLION
     from bowsql.kernel.vectors import Weights
 
-    def arrays(table: pa.Table) -> Weights:
-        return Weights(*(table[name].to_numpy() for name in Weights._fields))
+    def arrays(fetch: Callable[[], pa.Table]) -> Weights:
+        table = fetch()
+        # Numba would compile again for arrays that are read-only.
+        return Weights(*(np.require(table[name].to_numpy(), requirements="W") for name in Weights._fields))
 
     try:
-        sides = arrays(left), None if right is None else arrays(right)
-        pairs = kernel.nominate(*sides, keep, threads=threads, most_pairs=most_pairs // block_pairs, progress=progress)
+        sets = [partial(arrays, fetch) for fetch in sides]
+        pairs = kernel.nominate(sets, keep, threads=threads, most_pairs=most_pairs // block_pairs, progress=progress)
     except TooManyPairsError as error:
         raise TooManyPairsError(error.estimate * block_pairs) from None
     a, b, scores = pairs.T
-    if within_one_set and right is not None:
+    if within_one_set and len(sides) == 2:
         a, b = a.clip(min=b), b.clip(max=a)
     return pa.table([a, b, scores / BILLION], schema=PAIR_SCHEMA)
 

@@ -101,6 +101,8 @@ def _score_candidates(session: Session, job: Job, best_pairs: int) -> str:
     candidates = nominate(session, job.keep, job.left, job.right, kernel_blocks, MOST_PAIRS)
     if kernel_blocks > 1 and job.keep.best:
         candidates = _best_of(session, job, candidates)
+    if job.right is None:
+        candidates = session.stage("build/72_shorter_first", candidates=candidates)
     blocks = max(1, math.ceil(job.weights / engine.block_weights))
     documents = session.count(session.tables["bowsql_documents"]) if blocks > 1 else 0
     scores = None

@@ -67,7 +67,7 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
         source = source.keeping(session.settings.partition_by)
     scale = session.state.documents * TEXT_PER_CORPUS_DOCUMENT
     incoming = stage_incoming(session, source, lambda size: expect_text(session, int(size * scale)))
-    queries = session.inline(
+    queries = session.stage(
         "load/conformed",
         "queries",
         integer_ids=has_integer_ids(session, incoming),

@@ -11,6 +11,6 @@ select
     spelling,
     word,
     term,
-    {{ last_form }} + cast(row_number() over (order by term, length(word), word) as bigint) as form,
+    cast({{ last_form }} + row_number() over (order by term, length(word), word) as integer) as form,
     cast(dense_rank() over (order by term) as integer) as term_number
 from spellings

@@ -1,6 +1,6 @@
 -- One row is a pair of documents that share a term, with their cosine. Every score comes from this self-join.
 -- It is asked about the kernel's candidates or about all pairs, a block at a time.
-select adoc, bdoc, similarity
+select {{ 'greatest(adoc, bdoc) as adoc, least(adoc, bdoc) as bdoc' if within_one_set else 'adoc, bdoc' }}, similarity
 from (
     select a.bowsql_doc as adoc, b.bowsql_doc as bdoc, {{ rounded('sum(a.freq_norm * b.freq_norm)') }} as similarity
     {% if candidates %}
