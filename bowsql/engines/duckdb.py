@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from bowsql.engines.base import LOAD_BYTES, Engine, Publication, in_bounded_tables, on_arrow
@@ -89,8 +90,19 @@ class DuckDBEngine(Engine):
         return self._run(lambda: self._connection.sql(sql).to_arrow_table())
 
     def fetch_weights(self, select: str) -> pa.Table:
-        """In one piece, so that the kernel need not copy them."""
-        return pa.table(self._run(lambda: self._connection.sql(select).fetchnumpy()))
+        """Streamed into one array for each column, so that they are never held twice."""
+        ((size,),) = self.rows(f"select count(*) from (\n{select}\n)")
+        arrays = {"doc": np.empty(size, np.int32), "term": np.empty(size, np.int32), "weight": np.empty(size)}
+
+        def fill() -> None:
+            filled = 0
+            for batch in self._connection.sql(select).to_arrow_reader(2**17):
+                for name, array in arrays.items():
+                    array[filled : filled + len(batch)] = batch[name]
+                filled += len(batch)
+
+        self._run(fill)
+        return pa.table(arrays)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._run(lambda: self._connection.execute(sql).fetchall())

@@ -9,8 +9,8 @@ from bowsql.checks import optional_count, or_none
 from bowsql.errors import UsageError
 
 # The kernel's peak for a weight and for a kept pair, as measured.
-BYTES_PER_WEIGHT = 56
-BYTES_PER_PAIR = 48
+BYTES_PER_WEIGHT = 34
+BYTES_PER_PAIR = 24
 DEFAULT_KERNEL_MEMORY = 4 * 10**9
 SMALLEST_MEMORY_LIMIT = 64 * 10**6
 
@@ -32,7 +32,7 @@ class Resources:
     @property
     def database_memory(self) -> int | None:
         """The database keeps what it has cached while the kernel runs, so the two share the limit."""
-        return self.memory_limit and self.memory_limit * 6 // 10
+        return self.memory_limit and self.memory_limit // 2
 
     def kernel_blocks(self, weights: int, pairs: int) -> int:
         budget = self.memory_limit // 2 if self.memory_limit else DEFAULT_KERNEL_MEMORY

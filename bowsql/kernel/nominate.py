@@ -20,6 +20,7 @@ Pairs = NDArray[np.int32]
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
 SAMPLE_SIZE = 256
+PAIRS_SORTED_AT_ONCE = 2_000_000
 
 
 class _Side(NamedTuple):
@@ -51,7 +52,8 @@ def nominate(
         search = _Search(vectors, keep, layout._replace(size=tile_size or layout.size), pool)
         if keep.all_from is not None:
             search.check_size(vectors[0], most_pairs)
-        return search.run(most_pairs, progress)
+        del vectors
+        return np.concatenate([*search.run(most_pairs, progress), *search.best_pairs()])
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -59,6 +61,9 @@ def nominate(
 def warm_up() -> None:
     """Load the compiled code, or compile it, by running it on two documents."""
     two = Weights(np.array([0, 1], np.int32), np.array([0, 0], np.int32), np.ones(2))
+    # Arrow's arrays are read-only, which numba compiles for separately.
+    for array in two:
+        array.flags.writeable = False
     nominate([lambda: two], Keep(best=1), threads=1, most_pairs=1)
 
 
@@ -87,7 +92,8 @@ class _Search:
         if (estimate := round(rows * ((partners - 1) / 2 if self._within else partners))) > most_pairs:
             raise TooManyPairsError(estimate)
 
-    def run(self, most_pairs: int, progress: Callable[[float], None]) -> Pairs:
+    def run(self, most_pairs: int, progress: Callable[[float], None]) -> list[Pairs]:
+        """Compare all tiles. Returns the pairs that are kept whatever their rank."""
         left, right = self._left.tiles, self._right.tiles
         # Diagonal by diagonal, so that all bars rise at the same pace.
         if self._within:
@@ -107,7 +113,7 @@ class _Search:
             if count > 2 * most_pairs:
                 raise TooManyPairsError(count * len(tasks) // done)
             progress(done / len(tasks))
-        return np.concatenate([*found, self._best_pairs()])
+        return found
 
     def _lay_out(self, vectors: Vectors, best: int) -> _Side:
         rows = models = np.arange(len(vectors.docs))
@@ -128,27 +134,43 @@ class _Search:
             row, count = compare(left, right, left is right, self._floor, self._all_from, row, buffer)
             yield buffer[:count].copy()
 
-    def _best_pairs(self) -> Pairs:
-        a, b, scores = _read_heaps(self._left)
+    def best_pairs(self) -> list[Pairs]:
+        """The pairs in the heaps, each once. The tiles are let go first, and no step holds all pairs twice."""
+        sides = [self._left] if self._within else [self._left, self._right]
+        heaps = [_heaps_of(side) for side in sides]
+        del sides, self._left, self._right
+        chosen = [_pairs_in(*each) for each in heaps[0]]
         if self._within:
-            a, b = np.maximum(a, b), np.minimum(a, b)
-        elif self._keep.both_sides:
-            more_b, more_a, more_scores = _read_heaps(self._right)
-            a, b, scores = np.r_[a, more_a], np.r_[b, more_b], np.r_[scores, more_scores]
-        keys = a.astype(np.int64) << 32 | b
-        order = np.argsort(keys)
-        distinct = order[np.diff(keys[order], prepend=-1) != 0]
-        return np.stack([a[distinct], b[distinct], scores[distinct]], axis=1)
+            for pairs in chosen:
+                pairs[:, 0], pairs[:, 1] = np.maximum(pairs[:, 0], pairs[:, 1]), np.minimum(pairs[:, 0], pairs[:, 1])
+        else:
+            chosen += [_pairs_in(*each)[:, [1, 0, 2]] for each in heaps[1]]
+        del heaps
+        shares = sum(map(len, chosen)) // PAIRS_SORTED_AT_ONCE + 1
+        if shares == 1:
+            return [_distinct(np.concatenate(chosen))]
+        return [_distinct(np.concatenate([p[p[:, 0] % shares == share] for p in chosen])) for share in range(shares)]
 
 
-def _read_heaps(side: _Side) -> tuple[Integers, Integers, Integers]:
-    """For every pair in a heap: the heap's document, the other one, and their score."""
-    heaps = np.concatenate([tile.heaps for tile in side.tiles])
-    heaps = np.concatenate([heaps, heaps[side.spare_models]])
-    docs = np.concatenate([*(tile.docs for tile in side.tiles), side.spare_docs])
+def _heaps_of(side: _Side) -> list[tuple[Integers, NDArray[np.int64]]]:
+    """Documents with their heaps. A spare copy has its model's."""
+    heaps = [(tile.docs, tile.heaps) for tile in side.tiles]
+    if len(side.spare_docs):
+        heaps.append((side.spare_docs, np.concatenate([tile.heaps for tile in side.tiles])[side.spare_models]))
+    return heaps
+
+
+def _pairs_in(docs: Integers, heaps: NDArray[np.int64]) -> Pairs:
     filled = heaps > 0
     keys = heaps[filled]
-    return np.repeat(docs, filled.sum(axis=1)), (~keys & LOW_HALF).astype(np.int32), (keys >> 32).astype(np.int32)
+    return np.stack([np.repeat(docs, filled.sum(axis=1)), ~keys & LOW_HALF, keys >> 32], axis=1, dtype=np.int32)
+
+
+def _distinct(pairs: Pairs) -> Pairs:
+    keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
+    order = np.argsort(keys)
+    distinct: Pairs = pairs.take(order[np.diff(keys[order], prepend=-1) != 0], axis=0)
+    return distinct
 
 
 def _billionths(score: float) -> int:

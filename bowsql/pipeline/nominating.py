@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-import numpy as np
 import pyarrow as pa
 
 from bowsql.engines.base import PAIR_SCHEMA, BlockJob
@@ -57,9 +56,8 @@ def nominate_block(
     from bowsql.kernel.vectors import Weights
 
     def arrays(fetch: Callable[[], pa.Table]) -> Weights:
-        table = fetch()
-        # Numba would compile again for arrays that are read-only.
-        return Weights(*(np.require(table[name].to_numpy(), requirements="W") for name in Weights._fields))
+        table = fetch().combine_chunks()
+        return Weights(*(table[name].to_numpy() for name in Weights._fields))
 
     try:
         sets = [partial(arrays, fetch) for fetch in sides]
