@@ -36,6 +36,9 @@
 {# A body cut at spaces and line feeds. Any other white space is left to bow_words. #}
 {% macro pieces_of(body) %}{{ split_on_spaces("replace(" ~ body ~ ", " ~ line_feed() ~ ", ' ')") }}{% endmacro %}
 
+{# One number for a document and a term. With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
+{% macro doc_and_term(doc, term) %}{{ doc }} * 2654435761 + {{ term }}{% endmacro %}
+
 {% macro is_plain_integer(value) -%}
     case when {{ fits(value, '^(0|-?[1-9][0-9]{0,18})$') }}
         then cast({{ value }} as decimal(19, 0)) between -9223372036854775807 and 9223372036854775807 else false end

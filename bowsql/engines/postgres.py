@@ -151,8 +151,9 @@ class PostgresEngine(Engine):
 
     def _planner_settings(self) -> dict[str, str]:
         memory = self.resources.database_memory // 4 if self.resources.database_memory else WORK_MEMORY
-        # Compiling costs these statements more than it saves, and scratch tables need only rough statistics.
-        return {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB", "jit": "off", "default_statistics_target": "20"}
+        # Compiling and sorting for a join cost these statements more than they save, and rough statistics will do.
+        plans = {"jit": "off", "enable_mergejoin": "off", "default_statistics_target": "20"}
+        return plans | {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB"}
 
     @contextmanager
     def _settings(self, settings: dict[str, str], restore: bool) -> Iterator[None]:

@@ -78,7 +78,9 @@ def make_tile(
     """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
     starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
     room = slice(vectors.starts[rows[0]], vectors.starts[rows[0]] + starts[-1])
-    terms, weights = (array[room] if in_place else array[room].copy() for array in (vectors.terms, vectors.weights))
+    terms, weights = (vectors.terms[room], vectors.weights[room])
+    if not in_place:
+        terms, weights = terms.copy(), weights.copy()
     arrays = _lay_out(vectors, rows, layout.terms, int(layout.dense_terms), layout.skip, starts, terms, weights)
     heaps = np.zeros((len(rows), best), np.int64)
     bars = np.full(-(-len(rows) // DENSE_LANES) * DENSE_LANES, bar, np.float32)

@@ -12,7 +12,7 @@ with occurrences as (
 )
 
 -- One number for both document and term groups faster than two.
-select cast(doc_term >> 32 as integer) as doc, min(form) as form, cast(count(*) as integer) as freq
-from (select doc * 4294967296 + term_number as doc_term, form from occurrences) keyed
-group by doc_term
-order by doc
+select min(doc) as doc, min(form) as form, cast(count(*) as integer) as freq
+from occurrences
+group by {{ doc_and_term('doc', 'term_number') }}
+order by 1

@@ -7,7 +7,7 @@ from (
     from {{ candidates }} c
     join {{ left }} a on a.bowsql_doc = c.adoc
     -- The same term in the candidate's other document. As one number, no planner can join on the term alone first.
-    join {{ right }} b on b.bowsql_doc * 4294967296 + b.bowsql_term = c.bdoc * 4294967296 + a.bowsql_term
+    join {{ right }} b on {{ doc_and_term('b.bowsql_doc', 'b.bowsql_term') }} = {{ doc_and_term('c.bdoc', 'a.bowsql_term') }}
     where b.freq_norm > 0
         {% if span %}
         and b.bowsql_doc between {{ span[0] }} and {{ span[1] }} and c.bdoc between {{ span[0] }} and {{ span[1] }}

@@ -4,7 +4,7 @@ with closeness as (
     from {{ cluster_documents }} m
     join {{ documents_terms }} t on t.bowsql_doc = m.doc
     -- The same term in the document's own cluster. As one number, no planner can join on the term alone first.
-    join {{ cluster_sums }} s on s.cluster * 4294967296 + s.bowsql_term = m.cluster * 4294967296 + t.bowsql_term
+    join {{ cluster_sums }} s on {{ doc_and_term('s.cluster', 's.bowsql_term') }} = {{ doc_and_term('m.cluster', 't.bowsql_term') }}
     group by m.cluster, m.doc, m.size
 ),
 

@@ -4,7 +4,7 @@ with parts as (
     from {{ pairs }} p
     join {{ documents_terms }} a on a.bowsql_doc = p.adoc
     -- As one number, no planner can join on the term alone first.
-    join {{ documents_terms }} b on b.bowsql_doc * 4294967296 + b.bowsql_term = p.bdoc * 4294967296 + a.bowsql_term
+    join {{ documents_terms }} b on {{ doc_and_term('b.bowsql_doc', 'b.bowsql_term') }} = {{ doc_and_term('p.bdoc', 'a.bowsql_term') }}
     where b.freq_norm > 0
 ),
 
