@@ -29,6 +29,11 @@ def run(command, **environment) -> Run:
     return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
 
 
+def timed(*arguments) -> float:
+    """The seconds that Python takes with these arguments."""
+    return run([sys.executable, *arguments]).seconds
+
+
 def build(source: Path, database: Path, *options, **environment) -> Run:
     """`bowsql build` into a new file."""
     database.unlink(missing_ok=True)

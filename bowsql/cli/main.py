@@ -59,6 +59,10 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     tune_interpreter()
     code = run()
+    if code == INTERRUPTED:
+        # The database is closed. Temporary files go now, and a thread that is compiling is not waited for.
+        gc.collect()
+        os._exit(code)
     # Otherwise the interpreter looks through every object for garbage as it exits.
     gc.freeze()
     # Whatever a closed pipe left unwritten must not be flushed again on the way out.

@@ -55,7 +55,7 @@ def nominate(
         del vectors
         return np.concatenate([*search.run(most_pairs, progress), *search.best_pairs()])
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def warm_up() -> None:

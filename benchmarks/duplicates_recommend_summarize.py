@@ -1,22 +1,21 @@
 """Quality and whole-command time of `duplicates`, `recommend` and `summarize`, beside scikit-learn.
 
-python benchmarks/mining_picking.py CORPORA_FOLDER [--only duplicates] [--no-times] [--articles 300]
+python benchmarks/duplicates_recommend_summarize.py CORPORA_FOLDER [--only duplicates] [--no-times] [--articles 300]
 
 bowsql's command is timed on a built corpus, and its build separately. The peer starts from the text, as it must.
 """
 
 import argparse
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from timing import timed
 
 THRESHOLD = 0.9
 # Model-written.
@@ -27,12 +26,6 @@ TICKET = (
     "people should be reported by telephone. Guides to passwords, printers, wireless access and remote working are on "
     "the intranet. We value feedback and will send a short survey once the case is closed. Reference:"
 )
-
-
-def timed(*arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
 
 
 def bowsql_command(database, *arguments):

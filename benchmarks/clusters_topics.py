@@ -1,6 +1,6 @@
 """Quality and whole-command time of `cluster` and `topics`, beside scikit-learn.
 
-python benchmarks/mining_grouping.py CORPORA_FOLDER [--only bbc] [--seeds 3] [--no-times]
+python benchmarks/clusters_topics.py CORPORA_FOLDER [--only bbc] [--seeds 3] [--no-times]
 
 Quality is the normalised mutual information (NMI) between the corpus's labels and each document's cluster or strongest
 topic. bowsql's command is timed on a built corpus, and its build separately. The peer starts from the text, as it must.
@@ -9,14 +9,13 @@ Its hierarchy needs an N-by-N array: about 5 GB on newsgroups.
 
 import argparse
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from timing import timed
 
 CLASSES = {"bbc": 5, "newsgroups": 20, "german_news": 9}
 LANGUAGES = {"german_news": "german"}
@@ -79,12 +78,6 @@ def filled(blocks, size):
         square[first : first + len(block)] = block
         first += len(block)
     return square
-
-
-def timed(*arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
 
 
 def quality(source, output):

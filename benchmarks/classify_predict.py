@@ -1,6 +1,6 @@
 """`classify` and `predict` beside scikit-learn's usual route: quality on the test rows, and whole-command time.
 
-python benchmarks/mining_learning.py CORPORA_FOLDER [--repeats 3]
+python benchmarks/classify_predict.py CORPORA_FOLDER [--repeats 3]
 
 The test rows' label is null in the corpus. A corpus without a split of its own is tested on a seeded third.
 bowsql's time is one command on a built corpus: it measures itself on held-out documents, learns, and stores the model
@@ -8,10 +8,8 @@ and the predictions. scikit-learn's is one process that reads the texts, vectori
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from timing import run
 
 
 class Job(NamedTuple):
@@ -66,12 +65,7 @@ def hide_test_answers(folder, job, source):
 
 
 def seconds(command, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True)
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return min(run(command).seconds for _ in range(repeats))
 
 
 def figures(job, truth, predictions):

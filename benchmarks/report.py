@@ -1,6 +1,6 @@
 """The report's time, size and map beside the usual route: TF-IDF, neighbours, k-means, NMF, t-SNE and a plotly page.
 
-Usage: python benchmarks/mining_reporting.py CORPORA [NAME...]
+Usage: python benchmarks/report.py CORPORA [NAME...]
 
 Each route is a process of its own that starts from the Parquet file, and both map 5,000 documents at most. A map's
 quality is the share of a dot's ten nearest dots that have its label.
@@ -8,15 +8,14 @@ quality is the share of a dot's ten nearest dots that have its label.
 
 import json
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 from sklearn.neighbors import NearestNeighbors
+from timing import timed
 
 NAMES = ["bbc", "newsgroups"]
 SAMPLE = 5_000
@@ -44,12 +43,6 @@ def usual_route(source: Path, page: Path) -> None:
     page.with_suffix(".json").write_text(json.dumps([places.tolist(), labels]))
 
 
-def seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
 def map_of(page: Path) -> tuple[list, list]:
     data = json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page.read_text(encoding="utf-8"))[1])
     labels = data["colorings"][-1]["values"]
@@ -64,9 +57,9 @@ def agreement(places: list, labels: list) -> float:
 
 def measure(source: Path, folder: Path) -> str:
     ours, theirs, shared = folder / "ours.html", folder / "theirs.html", ["--db", folder / "corpus.duckdb", "--quiet"]
-    build = seconds("-m", "bowsql", "build", source, "--keep", "label", *shared)
-    report = seconds("-m", "bowsql", "report", "--output", ours, "--color", "label", *shared)
-    usual = seconds(__file__, "--usual-route", source, theirs)
+    build = timed("-m", "bowsql", "build", source, "--keep", "label", *shared)
+    report = timed("-m", "bowsql", "report", "--output", ours, "--color", "label", *shared)
+    usual = timed(__file__, "--usual-route", source, theirs)
     qualities = agreement(*map_of(ours)), agreement(*json.loads(theirs.with_suffix(".json").read_text()))
     cells = [f"{value:.1f}" for value in (ours.stat().st_size / 1e6, report, build + report, usual)]
     return f"| {' | '.join([source.stem, *cells, *(f'{value:.3f}' for value in qualities)])} |"
