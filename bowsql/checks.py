@@ -15,7 +15,7 @@ LARGEST_COUNT = 2**31 - 1
 
 def or_none(check: Check, none: object = None) -> Check:
     """The same check, taking `none` or None for no value."""
-    return lambda option, value: none if str(value).strip().lower() == "none" else check(option, value)
+    return lambda option, value: none if _is_none(value) else check(option, value)
 
 
 def one_of(choices: Collection[str]) -> Check:
@@ -37,7 +37,7 @@ def whole_number(option: str, value: object, least: int = 1, most: int = LARGEST
 
 
 def optional_count(option: str, value: object, least: int = 1, most: int = LARGEST_COUNT) -> int | None:
-    return None if str(value).strip().lower() == "none" else whole_number(option, value, least, most)
+    return None if _is_none(value) else whole_number(option, value, least, most)
 
 
 def row_limit(n: object) -> int | None:
@@ -80,7 +80,11 @@ def name_or_path(option: str, value: str | os.PathLike[str]) -> str:
 def word_list(option: str, value: str | Iterable[str]) -> tuple[str, ...]:
     with _expecting(option, "single words separated by commas, or none", value):
         words = {str.strip(word) for word in (value.split(",") if isinstance(value, str) else value)} - {""}
-        return _if(tuple(sorted(words)), all(len(word.split()) == 1 for word in words))
+        return _if(tuple(sorted(words)), all(len(word.split()) == 1 and word.encode() for word in words))
+
+
+def _is_none(value: object) -> bool:
+    return str(value).strip().lower() == "none"
 
 
 def _if(value: T, is_valid: bool) -> T:

@@ -64,7 +64,23 @@ def printable(text: str) -> str:
 
 def rows_of(table: "pa.Table") -> Iterator[tuple[Any, ...]]:
     for batch in table.to_batches(8192):
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+        yield from zip(*map(_values, batch.columns), strict=True)
+
+
+def needs_formula_guard(table: "pa.Table") -> bool:
+    """Whether CSV output changes any cell."""
+    import pyarrow.compute as pc
+
+    texts = (column for column in table.columns if "string" in str(column.type) and not column.type.num_fields)
+    return any(pc.any(pc.match_substring_regex(column, f"^({_FORMULA.pattern})")).as_py() for column in texts)
+
+
+def _values(column: "pa.Array") -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError):
+        # Such as the date `infinity`, which Python has no value for.
+        return list(column.cast("string").to_pylist())
 
 
 def _write_delimited(table: "pa.Table", stream: Any, separator: str) -> None:
@@ -98,8 +114,16 @@ def _write_json_lines(table: "pa.Table", stream: Any) -> None:
         names.append(f"{name}_{len(names)}" if name in names else name)
     encode = json.JSONEncoder(ensure_ascii=stream.isatty(), default=_json_value).encode
     for row in rows_of(table):
-        finite = (None if isinstance(value, float) and not math.isfinite(value) else value for value in row)
-        stream.write(encode(dict(zip(names, finite, strict=True))) + "\n")
+        stream.write(encode(dict(zip(names, map(_finite, row), strict=True))) + "\n")
+
+
+def _finite(value: object) -> object:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _json_value(value: object) -> object:
@@ -156,11 +180,17 @@ def _write_rich_table(grid: _Grid, stream: Any, header: bool) -> None:
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_header=header, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for name, numeric in zip(grid.names, grid.numeric, strict=True):
+    for name, numeric, *column in zip(grid.names, grid.numeric, *grid.cells, strict=True):
+        # Prose can wrap between words. An id has to stay whole to be copied.
+        longest_word = max(map(len, " ".join([name, *column]).split()), default=0)
         style = "cyan" if not name and header else ""
         table.add_column(
-            Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold", style=style
+            Text(name),
+            justify="right" if numeric else "left",
+            min_width=min(longest_word, 40),
+            overflow="fold",
+            style=style,
         )
     for cells in grid.cells:
         table.add_row(*map(Text, cells))
-    Console(file=stream).print(table)
+    Console(file=stream).print(table, crop=False)

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable
 
 from bowsql.checks import row_limit
-from bowsql.connection import Connection
+from bowsql.commands import Commands
 from bowsql.result import Result
 
 
-class MiningCommands(Connection):
+class MiningCommands(Commands):
     def duplicates(
         self,
         min_similarity: float | str = 0.9,

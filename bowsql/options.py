@@ -49,8 +49,9 @@ class Source:
         given = dict(arguments)
         table, query, url = (given.pop(name, None) for name in ("table", "query", "from_url"))
         for name in ("body", "keep"):
-            names = given.get(name) or ()
-            given[name] = (names,) if isinstance(names, str) else tuple(names)
+            names = () if given.get(name) is None else given[name]
+            given[name] = tuple(map(str, [names] if isinstance(names, str | int) else names))
+        given |= {name: str(given[name]) for name in ("id", "title") if given.get(name) is not None}
         if given.get("quote") == "none":
             given["quote"] = None
         source = cls(items, table, query, url, SourceOptions(**given))

@@ -54,7 +54,9 @@ class Result:
     def __iter__(self) -> Iterator[Any]:
         return self._named_rows(self._table)
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
         return next(self._named_rows(self._table.slice(range(len(self))[index], 1)))
 
     def to_arrow(self) -> "pa.Table":
@@ -84,7 +86,10 @@ class Result:
             if format == "parquet":
                 import pyarrow.parquet
 
-                pyarrow.parquet.write_table(self._table, file)
+                try:
+                    pyarrow.parquet.write_table(self._table, file)
+                except pyarrow.ArrowNotImplementedError as error:
+                    raise UsageError(f"Parquet cannot hold one of these columns ({error}). Cast it to text.") from error
             else:
                 with io.TextIOWrapper(file, encoding="utf-8", newline="") as text:
                     self.dump(text, format)

@@ -36,6 +36,9 @@
 {# A body cut at spaces and line feeds. Any other white space is left to bow_words. #}
 {% macro pieces_of(body) %}{{ split_on_spaces("replace(" ~ body ~ ", " ~ line_feed() ~ ", ' ')") }}{% endmacro %}
 
+{# What stands for a piece beside each of its words. A paragraph of Chinese is one piece, and has as many words as letters. #}
+{% macro key_of(piece) %}case when {{ size_of(piece) }} > 100 then ' ' || md5({{ piece }}) else {{ piece }} end{% endmacro %}
+
 {# One number for a document and a term. With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
 {% macro doc_and_term(doc, term) %}{{ doc }} * 2654435761 + {{ term }}{% endmacro %}
 

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 MODULES = sorted((ROOT / "bowsql").rglob("*.py"))
 SCRIPTS = sorted((ROOT / "sql").rglob("*.sql"))
 LAYERS = """
-    __main__ cli dbt __init__ corpus mining_commands connection tables report mining queries pipeline options sources
+    __main__ cli dbt __init__ corpus mining_commands commands tables report mining queries pipeline options sources
     engines kernel scripts text result formats settings checks errors
 """.split()  # noqa: SIM905
 
@@ -57,5 +57,5 @@ def test_every_script_says_what_it_gives_and_is_used():
     for script in SCRIPTS:
         assert script.read_text(encoding="utf-8").startswith(("--", "{#")), script
         # These prefixes are filled in at run time.
-        name = re.sub("^(duckdb|postgres|spark|classify|predict|learning)_", "", script.stem)
+        name = re.sub("^(duckdb|postgres|spark|classify|predict|learning(_show)?)_", "", script.stem)
         assert script.parent.name in ("migrations", "dialects") or name in code, script

@@ -1,5 +1,7 @@
 """A corpus that changes, and ids that stay the user's own."""
 
+import datetime
+
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -159,6 +161,62 @@ def test_later_loads_remember_their_columns(corpus, tmp_path):
     corpus.add(path)
     corpus.add([{"id": 1, "body": "owl"}])
     assert stored(corpus, "id, body, stars") == [(1, "owl", 5), (2, "Blue\n\nhen", 4.5)]
+
+
+def test_an_update_without_a_title_column_keeps_the_title(corpus):
+    corpus.build([{"id": 1, "title": "Foxes", "body": "fox"}])
+    corpus.add([{"id": 1, "body": "hen"}])
+    assert stored(corpus, "*") == [(1, "Foxes", "hen")]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "options"),
+    [
+        (7, "007", {"partition_by": "k"}),
+        (12345, "00701", {"keep": "k"}),
+        (2**53 + 1, 0.5, {"keep": "k"}),
+        (datetime.date(2020, 1, 2), datetime.datetime(2020, 1, 2, 3), {"keep": "k"}),
+    ],
+)
+def test_a_kept_value_is_never_rounded_to_fit(corpus, first, later, options):
+    corpus.build([{"body": "fox", "k": first}], **options)
+    with pytest.raises(bowsql.SourceError, match=r"\bk\b"):
+        corpus.add([{"body": "fox", "k": later}])
+    assert stored(corpus, "k") == [(first,)]
+
+
+def test_a_source_that_lacks_the_id_column_is_not_numbered(corpus):
+    corpus.build([{"ticket": 101, "body": "fox"}], id="ticket")
+    for load in (corpus.add, lambda source: corpus.build(source, replace=True)):
+        with pytest.raises(bowsql.SourceError, match=r"'ticket'.*--id none"):
+            load([{"number": 101, "body": "hen"}])
+    corpus.add(["owl"], id="none")
+    corpus.add([{"ticket": 7, "body": "elk"}])
+    assert stored(corpus) == [(7, "elk"), (101, "fox"), (102, "owl")]
+
+
+def test_a_wider_number_is_no_change_and_a_kept_column_can_be_dropped(corpus):
+    rows = [{"body": "fox", "k": 1}, {"body": "hen", "k": 2.5}]
+    corpus.build(rows[:1], keep="k")
+    assert corpus.build(rows)[0].updated == 0
+    corpus.build(rows, keep="none", replace=True)
+    assert corpus.sql("from documents").columns == ["id", "title", "body"]
+
+
+def test_part_of_a_folder_keeps_its_ids(corpus, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (note := tmp_path / "sub" / "a.txt").write_text("fox")
+    corpus.build(tmp_path)
+    for source, text in ((note, "hen"), (note.parent, "owl")):
+        note.write_text(text)
+        corpus.add(source)
+        assert stored(corpus) == [("sub/a.txt", text)]
+
+
+def test_replace_changes_a_columns_type_everywhere(corpus):
+    corpus.build([{"body": "fox", "k": "1"}] * 2, partition_by="k")
+    corpus.build([{"body": "fox", "k": 1}] * 2, replace=True)
+    assert stored(corpus, "k")[0].k == corpus.pairs()[0].k == 1
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,8 @@ def test_help_loads_no_heavy_library():
         ("pairs --schema other", 4, "build"),
         ("pairs --db absent.duckdb", 4, "--db"),
         ("pairs --db mysql://me:secret@host/db", 2, "--from"),
+        ("pairs --db jdbc:postgresql://me:secret@host/db", 2, "postgresql://"),
+        ("pairs --output corpus.duckdb --format csv", 2, "--db"),
         ("pairs --output pairs.docx", 2, ".csv"),
         ("pairs --output absent/pairs.csv", 1, "--output"),
         ("sql selec", 7, "selec"),
@@ -76,6 +78,12 @@ def test_a_mistake_gets_a_short_error_and_changes_nothing(built, arguments, code
     assert len(done.err.splitlines()) <= 2
     assert "secret" not in done.err
     assert (built("status").out, sorted(Path().iterdir())) == before
+
+
+def test_negative_ids(cli):
+    Path("d.csv").write_text("id,body\n-1,red fox\n-2,red hen\n")
+    cli("build", "d.csv")
+    assert cli("similar", "-1", "-n", "1", "--format", "csv").out.splitlines()[1].startswith("1,-2,")
 
 
 def test_a_failed_first_build_leaves_no_file(cli):

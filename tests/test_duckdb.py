@@ -1,6 +1,7 @@
 """Living in a user's DuckDB: their connections, transactions, tables and files."""
 
 import duckdb
+import pyarrow as pa
 import pytest
 import sqlalchemy as sa
 from reference import stored_pairs
@@ -49,6 +50,37 @@ def test_a_users_own_table_is_never_replaced():
     assert bowsql.connect(connection, schema="text").build(table="documents")[0].documents == 1
 
 
+def test_a_registered_frame_does_not_stand_in_for_a_table():
+    connection = duckdb.connect()
+    connection.register("documents", pa.table({"text": DOCUMENTS}))
+    with pytest.raises(bowsql.RefusedError, match="--schema"):
+        bowsql.connect(connection).build(table="documents")
+    corpus = bowsql.connect(connection, schema="text")
+    corpus.build(table="documents")
+    connection.register("similarity", pa.table({"other": [1]}))
+    assert (len(corpus.similar(1)), corpus.status()[0].stale) == (1, False)
+
+
+def test_a_sources_collation_stays_behind(corpus):
+    corpus.sql("create table t as select unnest(['a', 'B']) collate nocase as id, 'x' as body", write=True)
+    corpus.build(table="t")
+    assert list(stored_pairs(corpus)) == [("a", "B")]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "-- how slow is the nightly clean-up?\nexplain analyze delete from documents",
+        "with gone as (delete from documents returning id) select * from gone",
+    ],
+)
+def test_a_change_in_disguise_is_not_run(corpus, statement):
+    corpus.build(DOCUMENTS)
+    with pytest.raises(bowsql.BowsqlError):
+        corpus.sql(statement)
+    assert len(corpus.sql("from documents")) == 2
+
+
 def test_two_corpora_in_one_database_keep_their_own_analysis():
     connection = duckdb.connect()
     stemmed, plain = (bowsql.connect(connection.cursor(), schema=name) for name in ("stemmed", 'odd "name"'))
@@ -77,7 +109,7 @@ def test_a_corpus_from_a_newer_bowsql_is_refused(corpus):
             command()
 
 
-@pytest.mark.parametrize("name", ["data.csv", "notes.txt"])
+@pytest.mark.parametrize("name", ["data.csv", "notes.txt", "data.duckdb"])
 def test_a_file_that_is_no_database_is_left_alone(tmp_path, name):
     (path := tmp_path / name).write_text("body\nred fox\n")
     with pytest.raises(bowsql.DatabaseError, match="DuckDB database"):

@@ -140,6 +140,12 @@ def test_kept_columns_keep_their_types(served):
     assert served.sql(f"select {', '.join(row)} from documents")[0]._asdict() == row
 
 
+def test_a_column_of_fixed_length_cuts_no_later_value(served):
+    served.build(query="select 1 as id, 'fox' as body, 'US'::char(2) as land", partition_by="land", replace=True)
+    served.add([{"id": 2, "body": "fox", "land": "USSR"}])
+    assert list(served.sql("select land from documents order by id")) == [("US",), ("USSR",)]
+
+
 def test_documents_stream_from_postgres_into_duckdb(served, corpus, schema, postgres_url):
     corpus.build(from_url=postgres_url(), table=f"{schema}.documents")
     assert list(corpus.pairs()) == list(served.pairs())

@@ -137,7 +137,7 @@ def test_long_corpora_are_counted_in_blocks(corpus):
 @pytest.mark.parametrize("method", ["sql", "kernel"])
 def test_too_many_pairs_are_refused_with_an_estimate(corpus, monkeypatch, options, method):
     monkeypatch.setattr(scoring, "MOST_PAIRS", 1000)
-    with pytest.raises(bowsql.RefusedError, match=r"[45],[0-9]00 pairs.*1,000.*--top-k"):
+    with pytest.raises(bowsql.RefusedError, match=r"[45],[0-9]{3} pairs.*1,000.*--top-k"):
         corpus.build(["red fox"] * 100, method=method, **options)
 
 

@@ -88,6 +88,13 @@ def test_no_term_is_empty_or_holds_a_space(piece, keep_case):
     assert all(stem and " " not in stem for stem in analyzer.stems(list(filter(None, words.split(" ")))))
 
 
+def test_a_long_run_without_spaces_takes_linear_memory():
+    text = "".join(chr(0x4E00 + number * 7919 % 20_000) for number in range(100_000))
+    with bowsql.connect(":memory:", memory_limit="400MB") as corpus:
+        corpus.build([text, text[:-1]])
+        assert corpus.sql("select sum(freq) from documents_terms where id = 1")[0][0] == 99_999
+
+
 def test_the_english_stop_list_is_the_recipes_size():
     assert len(set(ENGLISH.split())) == 119
 
@@ -122,6 +129,7 @@ def test_ngrams_stop_at_stop_words_and_sentence_ends(corpus, text, size, runs):
         ("auto => car\ncar => auto", "auto car", ["auto"] * 2),
         ("intelligent systems => ai", "Intelligent-system, intelligent. Systems", ["ai", "intellig", "system"]),
         ("state of the art => new\nstate of => old", "states of the art state of fox", ["new", "old", "fox"]),
+        ("new york => nyc\nyork times => yt", "New York Times, York Times", ["nyc", "time", "yt"]),
         ("ny => new york", "NY, New York", ["new york"] * 2),
     ],
 )

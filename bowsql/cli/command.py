@@ -13,7 +13,6 @@ import bowsql
 from bowsql import Corpus, Result, UsageError
 from bowsql.cli.output import Output, progress_bar
 from bowsql.cli.startup import import_arrow_without_pandas
-from bowsql.result import file_format
 
 Options = dict[str, Any]
 
@@ -103,8 +102,7 @@ class Call:
 
     def answer(self, ask: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
         """Ask the corpus, close it, and show the result."""
-        if self.output.path:
-            file_format(self.output.path, self.output.format)
+        self.output.check()
         with self.corpus() as corpus:
             result = ask(corpus)
         self.output.show(result, rows_by_default)
@@ -124,7 +122,10 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
                 function(_call(values), **arguments)
 
         everything = [*parameters, *results, *SHARED]
-        return click.Command(function.__name__, callback=invoke, params=everything, help=function.__doc__)
+        # An id may be negative, and so look like an option.
+        takes_ids = any(isinstance(p, click.Argument) and p.name in ("id", "ids") for p in parameters)
+        context = {"ignore_unknown_options": takes_ids}
+        return click.Command(function.__name__, context, invoke, everything, function.__doc__)
 
     return make
 

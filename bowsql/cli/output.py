@@ -5,10 +5,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
-from bowsql import Result
-from bowsql.formats import printable
-from bowsql.result import counted
+from bowsql import Result, UsageError
+from bowsql.formats import needs_formula_guard, printable
+from bowsql.result import counted, file_format
 
 # Work that ends sooner shows no progress bar.
 PATIENCE_SECONDS = 0.6
@@ -25,12 +26,24 @@ class Output:
         """Whether a person will read the rows, and so wants only the first few."""
         return self.path is None and self.format in (None, "table")
 
+    def check(self) -> None:
+        """Refuse before the work, rather than after it."""
+        if self.path:
+            file_format(self.path, self.format)
+            if Path(self.path).is_file():
+                with Path(self.path).open("rb") as file:
+                    if file.read(12).endswith(b"DUCK"):
+                        raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
+
     def show(self, result: Result, rows_by_default: bool = True) -> None:
         if self.path:
             result.write(self.path, self.format)
         elif rows_by_default or self.format:
             result.dump(sys.stdout, self.format or "table")
             sys.stdout.flush()
+        format = file_format(self.path, self.format) if self.path else self.format
+        if format in ("csv", "tsv") and needs_formula_guard(result.to_arrow()):
+            self.tell("Text that starts like a formula got a leading apostrophe. JSONL and Parquet are verbatim.")
         self.tell(*result.notes, *[f"Wrote {counted(len(result), 'row')} to {self.path}."] * bool(self.path))
 
     def tell(self, *messages: str) -> None:

@@ -15,6 +15,7 @@ from bowsql import scripts
 from bowsql.engines.resources import Resources
 from bowsql.text import Analyzer
 
+NEEDS_WRITE = "This statement may change something. Add --write to allow it."
 LOAD_BYTES = 32 * 2**20
 Kind = Literal["integer", "number", "text", "other"]
 BlockFunction = Callable[[Sequence[Callable[[], pa.Table]], int, Callable[[float], None]], pa.Table]
@@ -102,7 +103,7 @@ class Engine(ABC):
 
     @abstractmethod
     def produce(self, name: str, select: str) -> str:
-        """Store the next version of a table. Other clients see it only after `publish`."""
+        """Store a table anew. Other clients see it only after `publish`; the old one may be gone at once."""
 
     @abstractmethod
     def publish(self, publication: Publication) -> None: ...

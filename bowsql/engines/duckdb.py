@@ -1,5 +1,6 @@
 """DuckDB: a file that bowsql opens, or a connection that the caller owns."""
 
+import re
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +13,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from bowsql.engines.base import LOAD_BYTES, Engine, Publication, in_bounded_tables, on_arrow
+from bowsql.engines.base import LOAD_BYTES, NEEDS_WRITE, Engine, Publication, in_bounded_tables, on_arrow
 from bowsql.engines.duckdb_file import DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
 from bowsql.errors import RefusedError
@@ -20,8 +21,8 @@ from bowsql.text import Analyzer
 
 T = TypeVar("T")
 
+_CHANGING_WORDS = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
 MOST_LENT_BYTES = 256 * 2**20
-_READING_STATEMENTS = {"SELECT", "EXPLAIN"}
 # DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
 _registered: dict[str, object] = {}
 
@@ -69,7 +70,7 @@ class DuckDBEngine(Engine):
             ours = self.rows("select txid_current()") != [(first,)]
             try:
                 if ours:
-                    self.execute("begin")
+                    self.execute("begin" if write else "begin transaction read only")
                 with self._dropping_scratch():
                     yield
                 if ours:
@@ -109,11 +110,8 @@ class DuckDBEngine(Engine):
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         statements = self._run(lambda: self._connection.extract_statements(sql))
-        for statement in statements:
-            # PIVOT first creates a temporary type for its columns, in a statement with no text of its own.
-            analyzes = statement.type.name == "EXPLAIN" and "analyze" in statement.query.lower()[:30]
-            if not write and statement.query and (statement.type.name not in _READING_STATEMENTS or analyzes):
-                raise RefusedError("This statement may change something. Add --write to allow it.")
+        if not write and not all(map(_only_reads, statements)):
+            raise RefusedError(NEEDS_WRITE)
         search_path = self.rows("select current_setting('search_path')")[0][0]
         if self._requested_schema and self.objects():
             self.execute(
@@ -179,9 +177,7 @@ class DuckDBEngine(Engine):
         for name in publication.emptied:
             self.execute(f"delete from {self.qualified(name)}")
         for name, derived in publication.derived.items():
-            # A view that names its own database breaks when the file is renamed or attached under another name.
-            select = derived.select.replace(f"{self.qualified_schema}.", "")
-            self.execute(f"create or replace view {self.qualified(name)} as\n{select}")
+            self.execute(f"create or replace view {self.qualified(name)} as\n{self._as_view(derived.select)}")
         for name, comment in publication.comments.items():
             kind = "view" if name in publication.derived else "table"
             self.execute(f"comment on {kind} {self.qualified(name)} is {self.literal(comment)}")
@@ -203,6 +199,13 @@ class DuckDBEngine(Engine):
         self._worker.shutdown()
         if isinstance(self._database, DatabaseFile):
             self._database.close()
+
+    def _as_view(self, select: str) -> str:
+        """Plain names survive renaming the file. But a temporary table or a registered frame hides its namesake."""
+        hiding = [name for (name,) in self.rows(self.own_sql("temporary")) if self.qualified(name.lower()) in select]
+        if hiding and self.schema.lower() == "main":
+            raise RefusedError(f"Your temporary `{hiding[0]}` would hide bowsql's table. Rename it, or use --schema.")
+        return select if hiding else select.replace(f"{self.qualified_schema}.", "")
 
     def _lend(self, name: str, table: pa.Table) -> str:
         view = self._scratch_name(name)
@@ -261,3 +264,10 @@ class DuckDBEngine(Engine):
             while not future.done():
                 self._connection.interrupt()
                 wait([future], timeout=0.02)
+
+
+def _only_reads(statement: Any) -> bool:
+    """PIVOT first creates a temporary type, in a statement with no text. EXPLAIN ANALYZE runs what it explains."""
+    kind, words = statement.type.name, set(re.findall(r"\w+", statement.query.lower()))
+    runs_a_change = words & {"analyze", "analyse"} and words & _CHANGING_WORDS
+    return not words or kind == "SELECT" or (kind == "EXPLAIN" and not runs_a_change)

@@ -63,18 +63,29 @@ class DatabaseFile:
         else:
             if create:
                 self._create()
+            elif self._path.suffix != ".duckdb":
+                self._check_is_database()
             try:
                 connection = duckdb.connect(self._path, read_only=not write)
             except duckdb.ConnectionException:
                 # This process has the file open for writing already, and DuckDB shares that instance.
                 connection = duckdb.connect(self._path)
-            # DuckDB opens a CSV or Parquet file too, as a database in memory that is lost on exit.
-            if connection.execute("select count(path) from duckdb_databases()").fetchall() == [(0,)]:
-                connection.close()
-                raise DatabaseError(f"{self._shown} is not a DuckDB database. Give --db another path.")
         connection.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
         connection.execute(f"set disabled_compression_methods = '{SLOW_COMPRESSION}'")
         return connection
+
+    def _check_is_database(self) -> None:
+        """DuckDB would download an extension for a SQLite file, and open a CSV file as a database in memory.
+
+        Reading the file's first bytes here would release any lock that this process holds on it.
+        """
+        try:
+            duckdb.connect(self._path, read_only=True, config={"autoinstall_known_extensions": False}).close()
+        except duckdb.Error as error:
+            if not isinstance(explain_failure(error), BusyError):
+                raise DatabaseError(
+                    f"{self._shown} is not a DuckDB database. Give --db another path; --from URL reads other databases."
+                ) from error
 
     def _create(self) -> None:
         if not self._path.parent.is_dir():

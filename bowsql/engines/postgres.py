@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from bowsql.engines import postgres_rows, scratch_engine
 from bowsql.engines.alchemy import connected
-from bowsql.engines.base import Engine, FunctionSteps, Publication
+from bowsql.engines.base import NEEDS_WRITE, Engine, FunctionSteps, Publication
 from bowsql.engines.postgres_publishing import publish
 from bowsql.engines.resources import Resources
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, UsageError, without_password
@@ -79,7 +79,7 @@ class PostgresEngine(Engine):
                 # A prepared statement is a single one, so it cannot end the read-only transaction and go on.
                 cursor = self._connection.execute(sql.encode(), prepare=not write)
             except psycopg.errors.ReadOnlySqlTransaction:
-                raise RefusedError("This statement may change something. Add --write to allow it.") from None
+                raise RefusedError(NEEDS_WRITE) from None
             return postgres_rows.to_arrow(cursor.set_result(-1), limit)
 
     def columns(self, relation: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ class Keep:
 
 
 class TooManyPairsError(Exception):
-    """A sample of the documents shows that more pairs would be kept than the caller allows."""
+    """About `estimate` pairs would be kept, which is more than the caller allows."""
 
     def __init__(self, estimate: int) -> None:
         super().__init__(estimate)

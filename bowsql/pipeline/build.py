@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from bowsql.checks import count_or_share, or_none
+from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, SourceError, UsageError
 from bowsql.kernel import Keep
 from bowsql.options import Source
 from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
 from bowsql.pipeline.incoming import check_ids
+from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
@@ -88,8 +90,7 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
         if reuse:
             work.tokenised, last_form = held.documents - held.unchanged, held.last_form
             same_documents = held.identical == held.documents == before.documents
-            same_ids = session.state.loading.integer_ids == before.loading.integer_ids
-            if same_documents and same_ids and session.settings.weighs_like(before.settings):
+            if same_documents and _same_label_types(session) and session.settings.weighs_like(before.settings):
                 return work
     else:
         work.documents = work.tokenised = session.count(session.tables["roster"])
@@ -104,6 +105,12 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     return work
 
 
+def _same_label_types(session: Session) -> bool:
+    """Ids and partitions are compared as text, which does not show a change of their type."""
+    new, old = (session.engine.columns(session.tables[name]) for name in ("roster", "bowsql_documents"))
+    return all(new[name] == old[name] for name in ("id", "part_value"))
+
+
 def _score(session: Session, documents: int) -> str:
     settings = session.settings
     job = Job.within_corpus(session, Keep.of(settings.top_k, settings.min_similarity), documents)
@@ -116,9 +123,10 @@ def _score(session: Session, documents: int) -> str:
 def _settle_partition_column(session: Session) -> None:
     if (wanted := session.settings.partition_by) is None:
         return
-    column = next((name for name in kept_columns(session) if name.lower() == wanted.lower()), None)
-    if column is None:
-        raise UsageError(f"The documents have no kept column {wanted!r}. Give the source again with --partition-by.")
+    kept = kept_columns(session)
+    column = find_column(kept, "--partition-by", wanted)
+    if kind_of(kept[column]) == "number":
+        raise UsageError(f"--partition-by needs text, integers or dates, and {column} is {kept[column]}. Convert it.")
     if column.lower() in _RESERVED.split():
         raise UsageError(f"--partition-by {column} would clash with a column of bowsql's tables. Rename it.")
     if lacking := session.first("load/missing_value", rows=session.tables["documents"], column=column):

@@ -10,10 +10,13 @@ from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, RefusedError, SourceError
 from bowsql.options import Source
 from bowsql.pipeline.incoming import Incoming, has_integer_ids, stage_incoming
+from bowsql.pipeline.kept_types import conversion
 from bowsql.pipeline.lookup import as_id
 from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.session import Session
+from bowsql.result import counted
 from bowsql.sources import UsualColumns
+from bowsql.sources.columns import fold
 
 REMEMBERED_BATCHES = 100
 
@@ -37,22 +40,22 @@ def kept_columns(session: Session) -> dict[str, str]:
 def set_documents(session: Session, source: Source, may_replace: bool, max_removed: str | None) -> Change:
     """Make the documents equal to the source."""
     stored = kept_columns(session)
-    incoming = _stage(session, source, stored)
+    incoming = _stage(session, source, stored, folder=None)
     if not incoming.size:
         raise SourceError("The source holds no documents. Check the file, or the options that say how to read it.")
     is_new = not session.state.build
-    integer_ids = has_integer_ids(session, incoming) if is_new or may_replace else _stored_id_type(session, incoming)
+    integer_ids = has_integer_ids(session, incoming) if is_new or may_replace else _keeps_integer_ids(session, incoming)
     keep = _conform(session, incoming, integer_ids, 1, {} if may_replace else stored)
     change = Change(added=incoming.size, notes=_load_notes(incoming))
     if not is_new:
-        found = session.first("load/changes", compared=[name for name in keep if name in stored])
+        found = session.first("load/changes", compared=_compared(incoming, stored, with_title=True))
         change.added, change.changed, change.removed = found.added, found.changed, found.absent
         if not may_replace:
             _refuse_loss(change, found.example, [name for name in stored if name not in keep])
         if max_removed is not None:
             _refuse_mass_removal(change.removed, incoming.size - change.added + change.removed, max_removed)
-    same_shape = set(keep) == set(stored) and integer_ids == session.state.loading.integer_ids
-    if change.added or change.changed or change.removed or not same_shape:
+    columns, tables = session.engine.columns, session.tables
+    if change.added or change.changed or change.removed or columns(tables["conformed"]) != columns(tables["documents"]):
         session.produce("load/documents", rows=session.tables["conformed"], keep=keep, without=None)
         _remember_load(session, incoming, integer_ids, 1)
     session.drop("incoming")
@@ -62,18 +65,21 @@ def set_documents(session: Session, source: Source, may_replace: bool, max_remov
 def add_documents(session: Session, source: Source) -> Change:
     """Add the source's documents; one whose id is known is updated."""
     stored = kept_columns(session)
-    incoming = _stage(session, source, stored)
+    incoming = _stage(session, source, stored, session.state.loading.columns.folder)
     change = Change(notes=_load_notes(incoming))
     if not incoming.size:
         return change
-    integer_ids = _stored_id_type(session, incoming)
+    integer_ids = _keeps_integer_ids(session, incoming)
     first_id = 1 if incoming.has_ids else _first_id_for(session, incoming, stored)
     given = _conform(session, incoming, integer_ids, first_id, stored)
-    found = session.first("load/changes", compared=[name for name in given if name in stored])
+    titled = ["title"] * bool(incoming.columns.title)
+    found = session.first("load/changes", compared=_compared(incoming, stored, bool(titled)))
     change.added, change.changed = found.added, found.changed
+    if not incoming.has_ids and not change.added:
+        change.notes.append(f"An earlier load held just these rows, from id {first_id}, so this counts as a retry.")
     if change.added or change.changed or set(given) - set(stored):
         keep = list(dict.fromkeys([*stored, *given]))
-        session.produce("load/merged", "documents", keep=keep, stored=list(stored), given=given)
+        session.produce("load/merged", "documents", keep=keep, stored=list(stored), given=titled + given)
         _remember_load(session, incoming, integer_ids, first_id)
     session.drop("incoming")
     return change
@@ -95,26 +101,36 @@ def remove_documents(session: Session, ids: Sequence[object]) -> Change:
     return Change(removed=len(typed))
 
 
-def _stage(session: Session, source: Source, stored: dict[str, str]) -> Incoming:
+def _stage(session: Session, source: Source, stored: dict[str, str], folder: str | None) -> Incoming:
     # A kept column keeps its stored spelling, however it is typed this time.
-    spelling = {name.lower(): name for name in stored}
+    spelling = {fold(name): name for name in stored}
     source = source.keeping(session.settings.partition_by)
     options = replace(
         source.options,
-        keep=tuple(spelling.get(name.lower(), name) for name in source.options.keep),
-        usual=replace(session.state.loading.columns, keep=tuple(stored)),
+        keep=tuple(spelling.get(fold(name), name) for name in source.options.keep),
+        usual=replace(session.state.loading.columns, keep=tuple(stored), folder=folder),
     )
     is_new = not session.state.build
-    return stage_incoming(session, replace(source, options=options), lambda size: expect_text(session, size * is_new))
+    incoming = stage_incoming(
+        session, replace(source, options=options), lambda size: expect_text(session, size * is_new)
+    )
+    # Row numbers in place of ticket numbers would look right and be wrong.
+    if incoming.size and not (incoming.has_ids or options.id) and fold(usual := options.usual.id or "id") != "id":
+        raise SourceError(
+            f"The corpus's ids came from the column {usual!r}, which this source lacks. "
+            "Name the column with --id, or number the rows with --id none."
+        )
+    return incoming
 
 
-def _stored_id_type(session: Session, incoming: Incoming) -> bool:
+def _keeps_integer_ids(session: Session, incoming: Incoming) -> bool:
     """Whether the stored ids are integers, having checked that the incoming ones convert."""
     integer_ids = session.state.loading.integer_ids
     if integer_ids and incoming.has_ids and kind_of(incoming.types["id"]) != "integer":
-        if odd := session.first("load/not_integer", column="id"):
+        if odd := session.first("load/not_integer", column="id", or_fraction=False):
             raise SourceError(
-                f"The corpus has integer ids, and {odd.id!r} is not one. Only `build --replace` changes that."
+                f"The corpus has integer ids, and {odd.value!r} is not one. "
+                "Correct that row, or make all ids text with `build --replace`."
             )
     elif not integer_ids and not incoming.has_ids:
         raise SourceError("The corpus has text ids, and the source has none. Name them with --id, or use --replace.")
@@ -136,7 +152,7 @@ def _conform(
 ) -> list[str]:
     """Define `conformed`, the incoming rows in their stored types, and return its kept columns."""
     keep = list(incoming.columns.kept_as)
-    types = [_conversion(session, name, incoming.types[name], stored.get(name)) for name in keep]
+    types = [conversion(session, name, incoming.types[name], stored.get(name)) for name in keep]
     session.inline(
         "load/conformed",
         integer_ids=integer_ids,
@@ -146,16 +162,12 @@ def _conform(
     return keep
 
 
-def _conversion(session: Session, column: str, given: str, stored: str | None) -> str | None:
-    """The type to cast a kept column to, if any. A cast must never round."""
-    if stored is None or stored == given:
-        return None
-    if kind_of(stored) not in ("integer", "number"):
-        return stored
-    if kind_of(given) != "text":
-        return None
-    is_whole = kind_of(stored) == "integer" and session.first("load/not_integer", column=column) is None
-    return "bigint" if is_whole else "double"
+def _compared(incoming: Incoming, stored: dict[str, str], with_title: bool) -> list[tuple[str, bool]]:
+    """The columns on both sides besides the body, each with whether it holds numbers: 1.0 is no change from 1."""
+    numbers = ("integer", "number")
+    shared = (name for name in incoming.columns.kept_as if name in stored)
+    kept = [(name, kind_of(stored[name]) in numbers and kind_of(incoming.types[name]) in numbers) for name in shared]
+    return [("title", False)] * with_title + kept
 
 
 def _refuse_loss(change: Change, example: str | None, lost_columns: list[str]) -> None:
@@ -179,10 +191,11 @@ def _refuse_mass_removal(removed: int, stored: int, max_removed: str) -> None:
 
 def _remember_load(session: Session, incoming: Incoming, integer_ids: bool, first_id: int) -> None:
     before, columns = session.state.loading, incoming.columns
+    id_column = columns.id or (before.columns.id if first_id > 1 else None)
     batch = () if incoming.has_ids else ((first_id, incoming.size),)
     loading = replace(
         before,
-        columns=UsualColumns(columns.id, columns.title, columns.body),
+        columns=UsualColumns(id_column, columns.title, columns.body, folder=columns.folder or before.columns.folder),
         integer_ids=integer_ids,
         highest_id=max(before.highest_id, _highest_id(session) if integer_ids else 0),
         batches=tuple(dict.fromkeys(before.batches + batch))[-REMEMBERED_BATCHES:],
@@ -198,5 +211,5 @@ def _load_notes(incoming: Incoming) -> list[str]:
     columns = incoming.columns
     roles = {"id": columns.id or "numbered", "title": columns.title, "body": " + ".join(columns.body)}
     roles["kept"] = ", ".join(columns.keep)
-    described = "; ".join(f"{role}: {names}" for role, names in roles.items() if names)
-    return [f"Read {incoming.size:,} document{'s' * (incoming.size != 1)} ({described}).", *incoming.notes]
+    described = "; ".join(f"{role}: {names}" for role, names in roles.items() if names).replace("\n", " ")
+    return [f"Read {counted(incoming.size, 'document')} ({described}).", *incoming.notes]

@@ -55,7 +55,7 @@ def has_integer_ids(session: Session, incoming: Incoming) -> bool:
     """Whether these documents, taken alone, call for BIGINT ids."""
     if not incoming.has_ids or kind_of(incoming.types["id"]) == "integer":
         return True
-    return incoming.untyped_ids and session.first("load/not_integer", column="id") is None
+    return incoming.untyped_ids and session.first("load/not_integer", column="id", or_fraction=False) is None
 
 
 def check_ids(session: Session, rows: str, where: str, has_positions: bool = False) -> None:

@@ -24,7 +24,7 @@ def as_id(session: Session, value: object) -> int | str | None:
     if not session.state.loading.integer_ids:
         return str(value)
     whole = re.fullmatch(r"(-?[0-9]{1,19})(\.0)?", str(value).strip())
-    return int(whole[1]) if whole and abs(int(whole[1])) < 2**63 else None
+    return int(whole[1]) if whole and -(2**63) <= int(whole[1]) < 2**63 else None
 
 
 def find_documents(session: Session, values: Sequence[object]) -> list[Document]:

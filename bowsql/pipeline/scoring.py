@@ -24,7 +24,7 @@ class Job:
     weights: int
     join_rows: float
     # Bounds on the pairs that share a term.
-    most_pairs: float
+    possible_pairs: float
     fewest_pairs: float = 0
 
     @classmethod
@@ -33,7 +33,7 @@ class Job:
         cost = session.first("build/70_cost")
         fewest = 0 if vectors else cost.fewest_pairs
         left = vectors or session.tables["documents_terms"]
-        return cls(left, None, keep, documents, cost.weights, cost.join_rows, cost.most_pairs, fewest)
+        return cls(left, None, keep, documents, cost.weights, cost.join_rows, cost.possible_pairs, fewest)
 
     @property
     def keeps_all(self) -> bool:
@@ -48,10 +48,15 @@ def choose_method(session: Session, job: Job, method: str) -> str:
 
 def score_pairs(session: Session, job: Job, method: str = "auto") -> str:
     """A scratch table, `scores`, of the kept pairs: `adoc`, `bdoc` and `similarity`."""
-    best_pairs = int(min(job.choosers * job.keep.best, job.most_pairs, job.join_rows))
+    best_pairs = int(min(job.choosers * job.keep.best, job.possible_pairs, job.join_rows))
+    if best_pairs > MOST_PAIRS:
+        raise RefusedError(
+            f"This needs room for {best_pairs:,} pairs; the limit is {MOST_PAIRS:,}. "
+            "Use a smaller --top-k, or --min-similarity alone."
+        )
     try:
-        if (certain := job.fewest_pairs if job.keeps_all else best_pairs) > MOST_PAIRS:
-            raise TooManyPairsError(int(certain))
+        if job.keeps_all and job.fewest_pairs > MOST_PAIRS:
+            raise TooManyPairsError(int(job.fewest_pairs))
         if choose_method(session, job, method) == "kernel":
             session.tables["scores"] = _score_candidates(session, job, best_pairs)
         else:
@@ -87,7 +92,7 @@ def _score_all(session: Session, job: Job) -> str:
         scores = _collect(session, scores, select)
         if job.keep.best:
             scores = _best_of(session, job, scores)
-        if job.keep.all_from is not None and job.most_pairs > MOST_PAIRS:
+        if job.keep.all_from is not None and job.possible_pairs > MOST_PAIRS:
             estimate = session.count(scores) * blocks // (block + 1)
             if estimate > MOST_PAIRS:
                 raise TooManyPairsError(estimate)

@@ -1,5 +1,6 @@
 """What a build tells its user."""
 
+import shlex
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -31,11 +32,11 @@ def summarise(session: Session, change: Change, work: Work) -> Result:
         f"{counted(state.terms, 'term')}{pruned} and {counted(state.pairs, 'pair')}. "
         f"Pairs kept: {state.settings.pairs_kept}."
     )
-    if state.empty_documents and (titled := session.first("queries/titled_but_empty").documents):
+    if change.notes and state.empty_documents and (titled := session.first("queries/titled_but_empty").documents):
         columns = state.loading.columns
         if columns.title and columns.title not in columns.body:
-            joined = " ".join(f"--body {name}" for name in (columns.title, *columns.body))
-            notes.append(f"Titles are not analysed, and {titled:,} with no terms have one. To use them: {joined}")
+            joined = " ".join(f"--body {shlex.quote(name.strip())}" for name in (columns.title, *columns.body))
+            notes.append(f"Titled but without terms: {counted(titled, 'document')}. To analyse titles too: {joined}")
     if work.emptied:
         notes.append(f"Emptied {', '.join(work.emptied)}, which described the old corpus. Run those commands again.")
     row = {

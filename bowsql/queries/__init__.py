@@ -1,1 +1,1 @@
-"""Questions about a corpus. Each runs a script or two of sql/queries and changes nothing."""
+"""Questions about a corpus. Each runs a script or two of sql/queries, and leaves the corpus as it is."""

@@ -17,8 +17,9 @@ from bowsql.queries.new_texts import check_analysis, weigh_texts
 from bowsql.result import Result, counted
 from bowsql.settings import Settings, parse_option
 
-# Each row is compared with the whole corpus, so even a little text calls for the kernel.
-TEXT_PER_CORPUS_DOCUMENT = 1 / 10_000
+# Each row is compared with the whole corpus, so against a large one even a little text calls for the kernel.
+TYPICAL_CORPUS_SIZE = 10_000
+MINING_TABLES = ("duplicates", "clusters", "cluster_merges", "topics", "document_topics", "predictions")
 
 
 def match(
@@ -65,7 +66,7 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
     source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
     if part is None:
         source = source.keeping(session.settings.partition_by)
-    scale = session.state.documents * TEXT_PER_CORPUS_DOCUMENT
+    scale = session.state.documents / TYPICAL_CORPUS_SIZE
     incoming = stage_incoming(session, source, lambda size: expect_text(session, int(size * scale)))
     queries = session.stage(
         "load/conformed",
@@ -82,4 +83,6 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
 def _table_name(name: str) -> str:
     if not re.fullmatch(r"[^\W\d]\w{0,47}", name) or name.lower().startswith("bowsql_"):
         raise UsageError(f"--into takes a plain table name, to be made in the corpus's schema, not {name!r}.")
+    if name.lower() in MINING_TABLES:
+        raise UsageError(f"--into {name} would take the name of another command's table. Choose another.")
     return name.lower()

@@ -14,12 +14,14 @@ def similar(session: Session, id: object, n: int | None) -> Result:
     (document,) = find_documents(session, [id])
     settings = session.settings
     if not settings.top_k or (n is not None and n <= settings.top_k):
+        # The view itself may be hidden by a temporary table of the caller's.
+        session.inline("views/neighbors")
         stored = session.fetch("queries/stored_neighbors", id=document.id, n=n)
         if len(stored) == n or not settings.min_similarity:
-            return Result(stored, notes=[] if len(stored) else [_why_alone(document)])
+            return Result(stored, notes=[] if len(stored) or n == 0 else [_why_alone(document)])
     vector = session.inline("queries/vector", id=document.id)
     found = rank_corpus(session, vector, n, except_doc=document.doc)
-    found.notes += [] if len(found) else [_why_alone(document)]
+    found.notes += [] if len(found) or n == 0 else [_why_alone(document)]
     return found
 
 

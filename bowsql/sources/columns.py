@@ -1,13 +1,14 @@
 """Which columns of a source hold the id, the title and the body."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bowsql.errors import SourceError
 from bowsql.sources.options import SourceOptions
 
 DOCUMENT_COLUMNS = ("id", "title", "body")
 BODY_NAMES = ("body", "text")
+NO_COLUMN = "none"
 MOST_NAMES_LISTED = 30
 
 
@@ -21,6 +22,8 @@ class Columns:
     keep: tuple[str, ...]
     # The names that the kept columns are stored under.
     kept_as: tuple[str, ...] = field(default=(), compare=False)
+    # What the ids are relative to, if they are paths.
+    folder: str | None = field(default=None, compare=False)
 
     @property
     def names(self) -> list[str]:
@@ -73,6 +76,13 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
             )
         return name
 
+    def chosen(given: str | None, usual: str | None, default: str) -> str | None:
+        if given is None:
+            return find(usual or default) or find(default)
+        return None if given == NO_COLUMN and not find(given) else require(given, f"--{default}")
+
+    if options.keep == (NO_COLUMN,) and not find(NO_COLUMN):
+        options = replace(options, keep=(), usual=replace(options.usual, keep=()))
     stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
     for name in options.keep:
         if stored.count(fold(name)) > 1 or fold(name).startswith("bowsql_"):
@@ -84,8 +94,8 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
     kept_as = (*options.keep, *(name for name in usual.keep if fold(name) not in stored and find(name)))
     return Columns(
         body=tuple(require(name, "--body") for name in body) or (default_body(),),
-        id=require(options.id, "--id") if options.id else find(usual.id or "id") or find("id"),
-        title=require(options.title, "--title") if options.title else find(usual.title or "title") or find("title"),
+        id=chosen(options.id or None, usual.id, "id"),
+        title=chosen(options.title or None, usual.title, "title"),
         keep=tuple(require(name, "--keep") for name in kept_as),
         kept_as=kept_as,
     )

@@ -11,6 +11,8 @@ class UsualColumns:
     title: str | None = None
     body: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    # What the ids of files that are documents were relative to.
+    folder: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
@@ -26,12 +27,28 @@ def open_lines(file: File, options: SourceOptions, scratch: Scratch) -> Part | N
 
 
 def open_texts(source: str, files: list[File], options: SourceOptions) -> Part:
+    folder = options.usual.folder or _folder_of(files[0])
+    if options.usual.folder:
+        files = [_named_from(folder, file) for file in files]
+
     def rows() -> Iterator[pa.RecordBatch]:
         for chunk in chunks(source, map(_document, files)):
             arrays = [text_array([document[name] for document in chunk]) for name in DOCUMENT_COLUMNS]
             yield pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
 
-    return streamed_part(source, choose_columns(DOCUMENT_COLUMNS, options, source), SCHEMA, rows)
+    return streamed_part(
+        source, replace(choose_columns(DOCUMENT_COLUMNS, options, source), folder=folder), SCHEMA, rows
+    )
+
+
+def _folder_of(file: File) -> str:
+    return file.path.absolute().as_posix().removesuffix(file.id)
+
+
+def _named_from(folder: str, file: File) -> File:
+    """A file in the folder that the corpus came from has the id that it had there, however its path is typed."""
+    path, root = file.path.parent.resolve() / file.path.name, Path(folder).resolve()
+    return replace(file, id=path.relative_to(root).as_posix()) if path.is_relative_to(root) else file
 
 
 def _document(file: File) -> dict[str, str]:

@@ -1,4 +1,5 @@
--- One row is a word or, in place of its words, a phrase that has a synonym. The earliest and longest phrase wins.
+-- One row is a word or, in place of its words, a phrase that has a synonym. The longest at a place is tried,
+-- and it wins unless it starts inside an earlier one.
 {% set sizes = range(longest_synonym, 1, -1) | list %}
 with runs as (
     select
@@ -13,23 +14,26 @@ with runs as (
 
 matched as (
     select
-        r.doc, r.place, r.number, r.piece,
-        coalesce({% for size in sizes %}y{{ size }}.stems, {% endfor %}r.word) as word,
-        coalesce({% for size in sizes %}y{{ size }}.stems, {% endfor %}r.stem) as stem,
-        coalesce({% for size in sizes %}y{{ size }}.term, {% endfor %}r.term) as term,
-        coalesce({% for size in sizes %}y{{ size }}.word, {% endfor %}r.shown) as shown,
-        coalesce({% for size in sizes %}y{{ size }}.size, {% endfor %}1) as size
+        r.doc, r.place, r.number, r.piece, r.word, r.stem, r.term, r.shown,
+        {% for column in ('stems', 'term', 'word', 'size') %}
+        coalesce({% for size in sizes %}y{{ size }}.{{ column }}, {% endfor %}null) as phrase_{{ column }}{{ '' if loop.last else ',' }}
+        {% endfor %}
     from runs r
     {% for size in sizes %}
     left join {{ bowsql_synonyms }} y{{ size }} on y{{ size }}.stems = r.stems_{{ size }}
     {% endfor %}
+),
+
+{% set before %}(partition by doc order by place rows between {{ longest_synonym }} preceding and 1 preceding){% endset %}
+judged as (
+    select m.*, phrase_size is not null and number >= coalesce(max(number + phrase_size) over {{ before }}, 0) as wins
+    from matched m
 )
 
-select doc, place, piece, word, stem, term, shown
-from (
-    select
-        m.*,
-        max(number + size) over (partition by doc order by place rows between {{ longest_synonym }} preceding and 1 preceding) as free_from
-    from matched m
-) covered
+select
+    doc, place, piece,
+    {% for column, replacement in [('word', 'stems'), ('stem', 'stems'), ('term', 'term'), ('shown', 'word')] %}
+    case when wins then phrase_{{ replacement }} else {{ column }} end as {{ column }}{{ '' if loop.last else ',' }}
+    {% endfor %}
+from (select j.*, max(case when wins then number + phrase_size end) over {{ before }} as free_from from judged j) covered
 where free_from is null or number >= free_from

@@ -7,7 +7,7 @@ with occurrences as (
     {% else %}
     select p.doc, t.term_number, t.form
     from (select doc, {{ each(pieces_of('body'), 'piece') }} from {{ texts }} t) p
-    join {{ piece_terms }} t on t.piece = p.piece
+    join {{ piece_terms }} t on t.piece = {{ key_of('p.piece') }}
     {% endif %}
 )
 

@@ -1,4 +1,5 @@
 -- One row is a document as it was indexed: how many included terms it has, and the length of its weighted vector.
+{% macro relative(length) %}{{ double(length) }} * count(*) over (partition by r.part) / sum({{ length }}) over (partition by r.part){% endmacro %}
 with included as (
     select c.doc, c.freq, f.idf
     from {{ parted_counts }} c
@@ -8,7 +9,7 @@ with included as (
 
 {% if settings.weighting == 'bm25' %}
 relative_lengths as (
-    select r.doc, {{ double('l.length') }} * count(*) over (partition by r.part) / sum(l.length) over (partition by r.part) as relative_length
+    select r.doc, {{ relative('l.length') }} as relative_length
     from {{ roster }} r
     left join (select doc, {{ total('freq') }} as length from included group by doc) l on l.doc = r.doc
 ),
@@ -25,7 +26,7 @@ weighted as (
 select
     r.doc, r.id, r.title, r.digest, r.part, r.part_value,
     coalesce(n.length, 0) as length,
-    coalesce({{ double('n.length') }} * count(*) over (partition by r.part) / sum(n.length) over (partition by r.part), 0) as relative_length,
+    coalesce({{ relative('n.length') }}, 0) as relative_length,
     n.norm
 from {{ roster }} r
 left join (select doc, {{ total('freq') }} as length, sqrt(sum(weight * weight)) as norm from weighted group by doc) n on n.doc = r.doc

@@ -1,5 +1,5 @@
 -- The one row is the size of the job: the rows of the plain self-join, the weights that can meet, and bounds on the pairs.
-select v.*, p.most_pairs
+select v.*, p.possible_pairs
 from (
     select
         coalesce(sum({{ double('doc_freq') }} * (doc_freq - 1) / 2), 0) as join_rows,
@@ -8,4 +8,4 @@ from (
     from {{ vocabulary }}
     where included and idf > 0 and doc_freq > 1
 ) v
-cross join (select coalesce(sum({{ double('documents') }} * (documents - 1) / 2), 0) as most_pairs from {{ bowsql_parts }}) p
+cross join (select coalesce(sum({{ double('documents') }} * (documents - 1) / 2), 0) as possible_pairs from {{ bowsql_parts }}) p

@@ -7,7 +7,7 @@
 {% macro rounded(value) %}round({{ value }}, 9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
 {% macro size_of(value) %}strlen({{ value }}){% endmacro %}
-{% macro without_nul(value) %}replace({{ value }}, chr(0), ' '){% endmacro %}
+{% macro plain(value) %}replace({{ value }} collate "C", chr(0), ' '){% endmacro %}
 {% macro split_on_spaces(value) %}string_split({{ value }}, ' '){% endmacro %}
 {% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
 {% macro each_numbered(list, number, item) %}generate_subscripts({{ list }}, 1) as {{ number }}, unnest({{ list }}) as {{ item }}{% endmacro %}

@@ -7,7 +7,7 @@
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5) / 1e9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
 {% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
-{% macro without_nul(value) %}{{ value }}{% endmacro %}
+{% macro plain(value) %}{{ value }}{% endmacro %}
 {% macro split_on_spaces(value) %}string_to_array({{ bytewise(value) }}, ' '){% endmacro %}
 {% macro each(list, item) %}unnest({{ list }}) as {{ item }}{% endmacro %}
 {% macro each_numbered(list, number, item) %}generate_series(1, cardinality({{ list }})) as {{ number }}, unnest({{ list }}) as {{ item }}{% endmacro %}

@@ -7,7 +7,7 @@
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
 {% macro line_feed() %}char(10){% endmacro %}
 {% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
-{% macro without_nul(value) %}replace({{ value }}, char(0), ' '){% endmacro %}
+{% macro plain(value) %}replace({{ value }}, char(0), ' '){% endmacro %}
 {% macro split_on_spaces(value) %}split({{ value }}, ' '){% endmacro %}
 {% macro each(list, item) %}explode({{ list }}) as {{ item }}{% endmacro %}
 {% macro each_numbered(list, number, item) %}posexplode({{ list }}) as ({{ number }}, {{ item }}){% endmacro %}

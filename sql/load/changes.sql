@@ -6,9 +6,9 @@ with compared as (
         i.id is null as is_absent,
         d.id is not null and i.id is not null and (
             d.body is distinct from i.body
-            or d.title is distinct from i.title
-            {% for column in compared %}
-            or {{ text('d.' ~ column | name) }} is distinct from {{ text('i.' ~ column | name) }}
+            {% for column, is_number in compared %}
+                {% set old, new = 'd.' ~ column | name, 'i.' ~ column | name %}
+            or {{ old if is_number else text(old) }} is distinct from {{ new if is_number else text(new) }}
             {% endfor %}
         ) as is_changed
     from {{ conformed }} i

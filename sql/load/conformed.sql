@@ -8,7 +8,9 @@ select
     i.title,
     i.body
     {% for column, type in keep %}
-    , {% set value = 'i.' ~ column | name %}{{ double(value) if type == 'double' else 'cast(' ~ value ~ ' as ' ~ type ~ ')' if type else value }} as {{ column | name }}
+        {% set value = 'i.' ~ column | name %}
+        {% set type = {'text': text_type(), 'double': double_type()}.get(type, type) %}
+    , {{ 'cast(' ~ value ~ ' as ' ~ type ~ ')' if type else value }} as {{ column | name }}
     {% endfor %}
 from {{ incoming }} i
 {% if first_id is not none %}

@@ -6,7 +6,7 @@ select d.id, d.title, d.body
 from {{ documents }} d
 where not exists (select 1 from {{ conformed }} i where i.id = d.id)
 union all
-select i.id, i.title, i.body
+select i.id, {{ 'i' if 'title' in given else 'd' }}.title, i.body
     {% for column in keep %}
     , {{ 'i' if column in given else 'd' }}.{{ column | name }}
     {% endfor %}

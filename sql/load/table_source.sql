@@ -1,5 +1,5 @@
 -- One row is a document from a table or query in the corpus's own database.
-{% macro clean(column) %}{{ without_nul(text(column | name)) }}{% endmacro %}
+{% macro clean(column) %}{{ plain(text(column | name)) }}{% endmacro %}
 {% macro present(column) %}nullif({{ clean(column) }}, {{ "'nan'" if column in numeric else "''" }}){% endmacro %}
 select
     {% if not columns.id %}

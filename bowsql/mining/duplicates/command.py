@@ -8,6 +8,7 @@ from bowsql.engines.base import kind_of
 from bowsql.errors import RefusedError, UsageError
 from bowsql.mining.duplicates.grouping import find_copies
 from bowsql.mining.duplicates.pairs import NearCopies
+from bowsql.mining.partitions import partition_column
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
@@ -52,7 +53,7 @@ def duplicates(
             f"{counted(totals.stale, 'near-duplicate')} changed in `documents` after the last build. "
             "Run `bowsql build` first."
         )
-    shown = session.fetch("mining/duplicates_shown", n=n)
+    shown = session.fetch("mining/duplicates_shown", n=n, partition_column=partition_column(session))
     store.save_results(session, {"duplicates": (groups, COMMENT.format(threshold=threshold))})
     notes = _findings(len(copies.later), totals.group_count, totals.flagged, len(shown), threshold)
     return Result(shown, notes=notes + _cautions(session, compared=len(docs), grouped=len(copies.later)))

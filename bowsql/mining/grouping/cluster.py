@@ -8,12 +8,13 @@ import pyarrow as pa
 
 from bowsql.checks import whole_number
 from bowsql.mining.grouping import hierarchical, kmeans
-from bowsql.mining.grouping.common import WORDS_SHOWN, Labels, numbers_by_size, partition_column, with_words
+from bowsql.mining.grouping.common import WORDS_SHOWN, Labels, numbers_by_size, with_words
 from bowsql.mining.grouping.count import choose_count
 from bowsql.mining.grouping.embedding import embed
 from bowsql.mining.grouping.graph import neighbor_graph
 from bowsql.mining.grouping.markov import markov
 from bowsql.mining.grouping.plan import Plan, check_enough_documents
+from bowsql.mining.partitions import partition_column
 from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session

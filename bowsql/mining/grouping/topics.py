@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from bowsql.checks import optional_count, parse_seed, whole_number
 from bowsql.errors import RefusedError, require
-from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, partition_column, with_words
+from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, with_words
 from bowsql.mining.grouping.plan import check_enough_documents
+from bowsql.mining.partitions import partition_column
 from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bowsql.errors import NotFoundError, UsageError
+from bowsql.mining.partitions import partition_column
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import Document
 from bowsql.pipeline.session import Session
@@ -16,20 +17,14 @@ TABLES = {
     "model_held_out": "One row is a filled document, with what a model that never saw it predicted.",
 }
 VIEWS = ("predictions", "quality", "labels", "terms", "mistakes")
-# A partition column with one of these names takes another in the tables above.
-_OWN_COLUMNS = frozenset(
-    {"prediction", "score", "has_evidence", "label", "word", "term", "weight", "intercept", "documents", "held_out"}
-    | {"precision", "recall", "f1", "lowest", "highest", "measure", "model", "baseline", "actual", "error"}
-)
 
 
 def script_values(session: Session, command: str, column: str | None = None) -> dict[str, Any]:
-    by = session.settings.partition_by
     return {
         "by_label": command == "classify",
         "command": command,
         "column": column,
-        "partition_column": f"{by}_partition" if by and by.lower() in _OWN_COLUMNS else by,
+        "partition_column": partition_column(session),
     }
 
 

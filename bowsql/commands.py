@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bowsql.engines import open_engine
-from bowsql.errors import NotFoundError
+from bowsql.errors import NotFoundError, UsageError
 
 if TYPE_CHECKING:
     from bowsql.pipeline.session import Session
     from bowsql.pipeline.state import State
 
 
-class Connection:
+class Commands:
     def __init__(
         self,
         database: Any,
@@ -24,18 +24,22 @@ class Connection:
     ) -> None:
         self._engine = open_engine(database, schema, threads, memory_limit)
         self._schema = schema
+        self._is_closed = False
         self._progress = progress or (lambda *_: None)
         # One connection runs all SQL, so threads take turns.
         self._turn = threading.Lock()
 
     def close(self) -> None:
         """Close what `connect` opened. A connection that the caller passed stays open."""
+        self._is_closed = True
         self._engine.close()
 
     @contextmanager
     def _session(self, write: bool = False, may_be_new: bool = False) -> Iterator["Session"]:
         from bowsql.pipeline.store import open_session
 
+        if self._is_closed:
+            raise UsageError("This corpus is closed. Call bowsql.connect() again.")
         with self._turn, open_session(self._engine, self._progress, write, may_be_new) as session:
             yield session
 
