@@ -39,6 +39,9 @@
 {# What stands for a piece beside each of its words. A paragraph of Chinese is one piece, and has as many words as letters. #}
 {% macro key_of(piece) %}case when {{ size_of(piece) }} > 100 then ' ' || md5({{ piece }}) else {{ piece }} end{% endmacro %}
 
+{# The columns that name a run of words. #}
+{% macro units() %}{% for place in range(1, settings.ngrams + 1) %}unit_{{ place }}{{ '' if loop.last else ', ' }}{% endfor %}{% endmacro %}
+
 {# One number for a document and a term. With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
 {% macro doc_and_term(doc, term) %}{{ doc }} * 2654435761 + {{ term }}{% endmacro %}
 

@@ -59,15 +59,11 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     tune_interpreter()
     code = run()
-    if code == INTERRUPTED:
-        # The database is closed. Temporary files go now, and a thread that is compiling is not waited for.
+    if code:
+        # A source that was not read to its end still holds temporary files.
         gc.collect()
-        os._exit(code)
-    # Otherwise the interpreter looks through every object for garbage as it exits.
-    gc.freeze()
-    # Whatever a closed pipe left unwritten must not be flushed again on the way out.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(code)
+    # The database is closed and the output written. Unloading the compiler, or waiting for it, would only take time.
+    os._exit(code)
 
 
 def _fail(message: str, code: int) -> int:

@@ -21,7 +21,7 @@ WORK_MEMORY = 256 * 2**20
 
 class PostgresEngine(Engine):
     dialect = "postgres"
-    plain_join_rows = 1_000_000
+    plain_join_rows = 2_000_000
     block_join_rows = 20_000_000
 
     def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:

@@ -23,7 +23,8 @@ from bowsql.result import Result
 
 # Names that a partition's column would clash with in vocabulary, similarity or neighbors.
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
-TYPICAL_SHORT_DOCUMENT = 150
+# However short, a document adds about as many pairs as this much text does.
+BYTES_PER_DOCUMENT = 600
 # Every change numbers its forms past the last, so after very many the text is read afresh.
 MOST_FORMS = 2**30
 
@@ -95,7 +96,7 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     else:
         work.documents = work.tokenised = session.count(session.tables["roster"])
 
-    expect_text(session, work.documents * TYPICAL_SHORT_DOCUMENT)
+    expect_text(session, work.documents * BYTES_PER_DOCUMENT)
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
     indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)

@@ -12,7 +12,9 @@ from bowsql.pipeline.state import State
 from bowsql.pipeline.texts import Texts
 from bowsql.text import analysis_version, read_stop_words, read_synonyms
 
-SYNONYM_SCHEMA = pa.schema([("stems", pa.string()), ("size", pa.int32()), ("term", pa.string()), ("word", pa.string())])
+SYNONYM_SCHEMA = pa.schema(
+    {"stems": pa.string(), "size": pa.int32(), "term": pa.string(), "word": pa.string(), "unit": pa.int32()}
+)
 
 
 def with_options(state: State, options: Mapping[str, Any]) -> State:
@@ -48,30 +50,31 @@ def parse(session: Session, texts: Texts) -> None:
     pieces = session.stage("build/10_pieces")
     session.tables |= session.engine.run_with_functions(session.state.analyzer(), pieces, call_functions)
     session.drop("pieces")
-    session.inline("build/31_lexicon")
+    (session.stage if session.state.needs_word_order else session.inline)("build/31_lexicon")
     session.inline("build/33_tokens")
     if session.state.longest_synonym > 1:
         session.inline("build/35_phrases", "tokens")
-    session.inline("build/37_ngrams")
+    if session.state.needs_word_order:
+        session.progress("Finding runs of words", None)
+        session.stage("build/37_ngrams")
+        session.inline("build/38_ngram_words")
 
 
 def count_terms(session: Session, texts: Texts, last_form: int = 0) -> None:
     """From the texts to `forms` and `counts`."""
     parse(session, texts)
     session.progress("Counting terms", None)
+    session.stage("build/40_forms", last_form=last_form)
     if session.state.needs_word_order:
-        session.stage("build/37_ngrams")
-        session.stage("build/40_forms", last_form=last_form)
         session.stage("build/50_counts")
     else:
-        session.stage("build/40_forms", last_form=last_form)
         blocks = texts.blocks()
         (session.stage if len(blocks) > 1 else session.inline)("build/45_piece_terms")
         for done, block in enumerate(blocks):
             session.progress("Counting terms", done / len(blocks))
             texts.define(block)
             (session.append if done else session.stage)("build/50_counts")
-    session.drop("words", "stems", "ngrams", "piece_terms")
+    session.drop("words", "stems", "lexicon", "ngrams", "piece_terms")
 
 
 def weigh_terms(session: Session, reuse: bool) -> None:

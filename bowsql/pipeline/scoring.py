@@ -9,6 +9,8 @@ from bowsql.pipeline.nominating import nominate
 from bowsql.pipeline.session import Session
 
 MOST_PAIRS = 100_000_000
+# Grouping and ranking a pair costs the plain self-join about as much as this many joined rows.
+ROWS_PER_PAIR = 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Job:
 def choose_method(session: Session, job: Job, method: str) -> str:
     if method != "auto":
         return method
-    return "sql" if job.keeps_all or job.join_rows <= session.engine.plain_join_rows else "kernel"
+    cost = job.join_rows + ROWS_PER_PAIR * min(job.join_rows, job.possible_pairs)
+    return "sql" if job.keeps_all or cost <= session.engine.plain_join_rows else "kernel"
 
 
 def score_pairs(session: Session, job: Job, method: str = "auto") -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -103,7 +104,7 @@ def _holds_nul(column: pa.Array) -> bool:
         return False
     _, offsets, data = column.buffers()
     bounds = memoryview(offsets)[: 4 * (column.offset + len(column) + 1)].cast("i")
-    return b"\0" in data[bounds[column.offset] : bounds[-1]].to_pybytes()
+    return not np.frombuffer(data, np.uint8)[bounds[column.offset] : bounds[-1]].all()
 
 
 def convert(column: pa.Array, kind: pa.DataType) -> pa.Array:

@@ -19,6 +19,8 @@ class Synonym(NamedTuple):
     size: int
     term: str
     word: str
+    # Its number among the units of n-grams, where words have the positive ones.
+    unit: int
 
 
 def analysis_version(analysis: Analysis) -> str:
@@ -78,7 +80,7 @@ class Analyzer:
         for target in filter(None, targets):
             target_of.setdefault(key(target), target)
 
-        synonyms = []
+        synonyms: list[Synonym] = []
         for stems, target in target_of.items():
             chain = [key(target)]
             while (following := key(target_of[chain[-1]])) not in chain:
@@ -86,7 +88,7 @@ class Analyzer:
             term = min(chain[chain.index(following) :])
             if term != stems or " " in stems:
                 shown = next(target_of[link] for link in [stems, *chain] if key(target_of[link]) == term)
-                synonyms.append(Synonym(stems, stems.count(" ") + 1, term, " ".join(shown)))
+                synonyms.append(Synonym(stems, stems.count(" ") + 1, term, " ".join(shown), -1 - len(synonyms)))
         return synonyms
 
     def _words_of(self, texts: Sequence[str]) -> list[list[str]]:

@@ -4,7 +4,7 @@ with placed as (
     from (select doc, {{ pieces_of('body') }} as pieces from {{ texts }} t) split
 )
 
-select p.doc, p.place * 2147483648 + w.place as place, left(p.piece, 40) as piece, l.word, l.stem, l.term, l.shown
+select p.doc, p.place * 2147483648 + w.place as place, left(p.piece, 40) as piece, l.word, l.stem, l.term{{ ', l.unit' if in_order else '' }}
 from placed p
 join {{ words }} w on w.piece = {{ key_of('p.piece') }}
 join {{ lexicon }} l on l.word = w.word

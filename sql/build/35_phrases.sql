@@ -14,8 +14,8 @@ with runs as (
 
 matched as (
     select
-        r.doc, r.place, r.number, r.piece, r.word, r.stem, r.term, r.shown,
-        {% for column in ('stems', 'term', 'word', 'size') %}
+        r.doc, r.place, r.number, r.piece, r.word, r.stem, r.term, r.unit,
+        {% for column in ('stems', 'term', 'unit', 'size') %}
         coalesce({% for size in sizes %}y{{ size }}.{{ column }}, {% endfor %}null) as phrase_{{ column }}{{ '' if loop.last else ',' }}
         {% endfor %}
     from runs r
@@ -32,7 +32,7 @@ judged as (
 
 select
     doc, place, piece,
-    {% for column, replacement in [('word', 'stems'), ('stem', 'stems'), ('term', 'term'), ('shown', 'word')] %}
+    {% for column, replacement in [('word', 'stems'), ('stem', 'stems'), ('term', 'term'), ('unit', 'unit')] %}
     case when wins then phrase_{{ replacement }} else {{ column }} end as {{ column }}{{ '' if loop.last else ',' }}
     {% endfor %}
 from (select j.*, max(case when wins then number + phrase_size end) over {{ before }} as free_from from judged j) covered

@@ -1,17 +1,18 @@
--- One row is an occurrence of a term or of a run of adjacent terms. A stop word or sentence end is null, and so breaks a run.
+-- One row is an occurrence of a unit (a word or a phrase) or of a run of adjacent units, padded with 0.
+-- A stop word or a sentence end has no unit, and so breaks a run.
+{% set places = range(1, settings.ngrams + 1) | list %}
 with runs as (
-    select
-        doc, term as term_1, shown as shown_1
-        {% for size in range(2, settings.ngrams + 1) %}
-            {% for column in ('term', 'shown') %}
-        , {{ column }}{% for ahead in range(1, size) %} || ' ' || lead({{ column }}, {{ ahead }}) over in_order{% endfor %} as {{ column }}_{{ size }}
-            {% endfor %}
-        {% endfor %}
+    select doc, unit as unit_1{% for place in places[1:] %}, lead(unit, {{ place - 1 }}) over in_order as unit_{{ place }}{% endfor %}
+
     from {{ tokens }} t
     window in_order as (partition by doc order by place)
 )
 
-{% for size in range(1, settings.ngrams + 1) %}
-select doc, shown_{{ size }} as spelling, term_{{ size }} as term from runs where term_{{ size }} is not null
+{% for size in places %}
+select doc{% for place in places %}, {{ 'unit_' ~ place if place <= size else '0' }} as unit_{{ place }}{% endfor %}
+
+from runs
+where {% for place in places[:size] %}unit_{{ place }} is not null{{ '' if loop.last else ' and ' }}{% endfor %}
+
 {{ '' if loop.last else 'union all' }}
 {% endfor %}

@@ -1,16 +1,10 @@
 -- One row is a way of writing a term. Numbers stand for both from here on; a term's shortest form has its lowest number.
-with spellings as (
-    {% if in_order %}
-    select spelling, spelling as word, min(term) as term from {{ ngrams }} group by spelling
-    {% else %}
-    select word as spelling, shown as word, term from {{ lexicon }} l where term is not null
-    {% endif %}
-)
-
 select
-    spelling,
-    word,
-    term,
+    spellings.*,
     cast({{ last_form }} + row_number() over (order by term, length(word), word) as integer) as form,
     cast(dense_rank() over (order by term) as integer) as term_number
-from spellings
+{% if in_order %}
+from {{ ngram_words }} spellings
+{% else %}
+from (select word as spelling, shown as word, term from {{ lexicon }} l where term is not null) spellings
+{% endif %}

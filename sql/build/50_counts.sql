@@ -3,7 +3,7 @@ with occurrences as (
     {% if in_order %}
     select n.doc, f.term_number, f.form
     from {{ ngrams }} n
-    join {{ forms }} f on f.spelling = n.spelling
+    join {{ forms }} f using ({{ units() }})
     {% else %}
     select p.doc, t.term_number, t.form
     from (select doc, {{ each(pieces_of('body'), 'piece') }} from {{ texts }} t) p

@@ -3,8 +3,8 @@ with items as (
     select 0 as section, place, piece, word, stem, term from {{ tokens }} t where word <> '.'
     {% if settings.ngrams > 1 %}
     union all
-    select distinct 1, 0, null, spelling, term, term from {{ ngrams }} n
-    where term not in (select term from {{ tokens }} t where term is not null)
+    select distinct 1, 0, null, word, term, term from {{ ngram_words }} n
+    where unit_2 <> 0
     {% endif %}
 )
 
