@@ -41,7 +41,7 @@ class DuckDBEngine(Engine):
     dialect = "duckdb"
     plain_join_rows = 15_000_000
     block_join_rows = 20_000_000
-    block_text_bytes = 20_000_000
+    block_text_bytes = 40_000_000
     block_weights = 3_500_000
 
     def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:

@@ -1,12 +1,14 @@
 """The one analyser that documents, queries, stop lists and synonyms all pass through."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from bowsql.settings import Analysis
 from bowsql.text.stemmers import check_stemmer, stem, stemmer_version
 from bowsql.text.synonyms import Rule
 from bowsql.text.words import SENTENCE_END, WordFinder
+
+T = TypeVar("T")
 
 # Raise this whenever the same text and settings would give other terms.
 RULES_VERSION = 1
@@ -54,14 +56,11 @@ class Analyzer:
 
     def are_stop_words(self, words: Sequence[str]) -> list[bool]:
         folded = map(str.casefold, words)
-        return [
-            (plain in self._stop_words or (self._stop_negations and "'" in plain)) and word not in self._kept
-            for word, plain in zip(words, folded, strict=True)
-        ]
+        stops = [word in self._stop_words or (self._stop_negations and "'" in word) for word in folded]
+        return self._unless_kept(words, stops, lambda _: False)
 
     def stems(self, words: Sequence[str]) -> list[str]:
-        stems = stem(words, self._analysis)
-        return [word if word in self._kept else stem for word, stem in zip(words, stems, strict=True)]
+        return self._unless_kept(words, stem(words, self._analysis), lambda word: word)
 
     def synonyms(self, rules: Sequence[Rule]) -> list[Synonym]:
         """The rules by stem, so that they catch inflected forms, with chains followed to their end."""
@@ -90,6 +89,11 @@ class Analyzer:
                 shown = next(target_of[link] for link in [stems, *chain] if key(target_of[link]) == term)
                 synonyms.append(Synonym(stems, stems.count(" ") + 1, term, " ".join(shown), -1 - len(synonyms)))
         return synonyms
+
+    def _unless_kept(self, words: Sequence[str], results: list[T], for_kept: Callable[[str], T]) -> list[T]:
+        if not self._kept:
+            return results
+        return [for_kept(word) if word in self._kept else result for word, result in zip(words, results, strict=True)]
 
     def _words_of(self, texts: Sequence[str]) -> list[list[str]]:
         found = self.words([text.replace("\n", " ") for text in texts])

@@ -25,7 +25,7 @@ def stem(words: Sequence[str], analysis: Analysis) -> list[str]:
         stems = _snowball(folded, analysis.language)
     if analysis.keep_case:
         stems = list(map(_in_case_of, words, stems))
-    return [stem or word for word, stem in zip(words, stems, strict=True)]
+    return stems if all(stems) else [stem or word for word, stem in zip(words, stems, strict=True)]
 
 
 def stemmer_version(analysis: Analysis) -> str:
