@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.errors import ParseException, PySparkException
-from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
+from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from bowsql.engines.base import (
@@ -138,7 +138,7 @@ class SparkEngine(Engine):
     @contextmanager
     def functions(self, analyzer: Analyzer) -> Iterator[None]:
         for name, (function, result_type) in analyzer.functions.items():
-            self.spark.udf.register(name, arrow_udf(on_arrow(function, result_type), result_type, ArrowUDFType.SCALAR))
+            self.spark.udf.register(name, arrow_udf(on_arrow(function, result_type), result_type))
         try:
             yield
         finally:
@@ -150,6 +150,7 @@ class SparkEngine(Engine):
         return max(1, math.ceil((weights + pairs) / BLOCK_WEIGHTS), min(3, weights // SMALLEST_BLOCK_WEIGHTS))
 
     def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
+        progress(0)
         select = self.own_sql("tasks", left=job.left(None), right=job.right and job.right(None), blocks=job.blocks)
         run = partial(_run_task, job.function, job.blocks, job.right is None, self.resources.thread_limit or 1)
         # A stated number of partitions keeps Spark from merging tasks that are small in bytes but long to run.
