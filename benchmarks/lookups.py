@@ -4,6 +4,7 @@ python benchmarks/lookups.py FILE.parquet
 """
 
 import random
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -29,6 +30,10 @@ def milliseconds(seconds):
     return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
 
 
+def as_command(commands):
+    return statistics.median(run(command).seconds for command in commands)
+
+
 def main(source: Path, folder: Path) -> None:
     build(source, database := folder / "corpus.duckdb")
     table = pq.read_table(source, columns=["id", "body"])
@@ -51,13 +56,13 @@ def main(source: Path, folder: Path) -> None:
         for name, (ask, values, words) in questions.items():
             called = median_seconds(lambda value, ask=ask: ask(corpus, value), values)
             command = [*BOWSQL, *name.split(), "--db", database, "--quiet", "--", *words]
-            print_row(f"`{name}`", milliseconds(called), milliseconds(median_seconds(run, [command] * 6)))
+            print_row(f"`{name}`", milliseconds(called), milliseconds(as_command([command] * 5)))
     with duckdb.connect(database, read_only=True) as client:
         selected = median_seconds(lambda id: client.execute("from neighbors where id = ?", [id]).fetchall(), ids)
     print_row("`neighbors` by SQL", milliseconds(selected), "")
-    print_row("`--help`", "", milliseconds(median_seconds(run, [[*BOWSQL, "--help"]] * 6)))
+    print_row("`--help`", "", milliseconds(as_command([[*BOWSQL, "--help"]] * 5)))
     demos = [[*BOWSQL, "demo", "--quiet", "--db", folder / f"demo{turn}.duckdb"] for turn in range(6)]
-    print_row("`demo`", "", milliseconds(median_seconds(run, demos)))
+    print_row("`demo`", "", milliseconds(as_command(demos)))
 
     options = {"stopwords": ENGLISH.split(), "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
     index = bm25s.BM25()
@@ -65,7 +70,7 @@ def main(source: Path, folder: Path) -> None:
     index.save(folder / "bm25s", show_progress=False)
     called = median_seconds(lambda text: index.retrieve(bm25s.tokenize(text, **options), show_progress=False), texts)
     command = [sys.executable, "-c", SEARCH_SAVED_INDEX, folder / "bm25s", texts[0]]
-    print_row("bm25s, searching its own index", milliseconds(called), milliseconds(median_seconds(run, [command] * 6)))
+    print_row("bm25s, searching its own index", milliseconds(called), milliseconds(as_command([command] * 5)))
 
 
 if __name__ == "__main__":

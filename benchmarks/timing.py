@@ -10,6 +10,12 @@ from typing import NamedTuple
 
 BOWSQL = [sys.executable, "-m", "bowsql"]
 HERE = Path(__file__).parent
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9)
+"""
 
 
 class Run(NamedTuple):
@@ -18,15 +24,10 @@ class Run(NamedTuple):
 
 
 def run(command, **environment) -> Run:
-    """A process's time and peak memory."""
+    """A process's time and peak memory. A small process starts it, as a child inherits its parent's peak."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | environment
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=variables)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+    launch = [sys.executable, "-c", MEASURE, *map(str, command)]
+    return Run(*map(float, subprocess.run(launch, env=variables, stdout=subprocess.PIPE, check=True).stdout.split()))
 
 
 def timed(*arguments) -> float:

@@ -163,8 +163,9 @@ class DuckDBEngine(Engine):
         if lent := self._lent.pop(relation, None):
             self._scratch.remove(relation)
             self.execute(f"drop view {relation}")
-            lent.table = None
-            pa.default_memory_pool().release_unused()
+            is_large, lent.table = lent.table.nbytes > LOAD_BYTES // 2, None
+            if is_large:
+                pa.default_memory_pool().release_unused()
         super().drop(relation)
 
     def produce(self, name: str, select: str) -> str:

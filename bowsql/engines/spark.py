@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.errors import ParseException, PySparkException
-from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
+from pyspark.sql.functions import arrow_udf
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from bowsql.engines.base import (

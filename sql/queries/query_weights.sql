@@ -8,9 +8,7 @@ with included as (
     join {{ forms }} f on f.form = c.form
     join {{ roster }} r on r.doc = c.doc
     join {{ bowsql_parts }} p on p.part = r.part
-    left join (
-        select * from {{ vocabulary }} where term in (select term from {{ forms }} f)
-    ) v on v.term = f.term{{ and_same_part('v.bowsql_part', 'p.part') }}
+    left join {{ vocabulary }} v on v.term = f.term{{ and_same_part('v.bowsql_part', 'p.part') }}
     where v.included is null or v.included
 ),
 
