@@ -115,6 +115,10 @@ class Engine(ABC):
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         """Make the analyser's functions callable from SQL, if the engine can call Python."""
 
+    def inline(self, name: str, select: str) -> str:
+        """How SQL refers to a SELECT's rows without storing them."""
+        return f"(\n{select}\n)"
+
     def load_briefly(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
         """As `load`, for rows that are only checked and copied, so the planner need know nothing about them."""
         return self.load(name, schema, batches)

@@ -1,5 +1,6 @@
 """An engine that runs nothing and writes down what it is asked to run."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 
@@ -26,6 +27,7 @@ class Transcript(Engine):
         super().__init__(Resources())
         self.dialect, self._schema = dialect, schema or _DEFAULT_SCHEMAS[dialect]
         self._parts: list[str] = []
+        self._unwritten_views: dict[str, str] = {}
         self.note(_PUBLISHING[dialect])
 
     @property
@@ -40,7 +42,15 @@ class Transcript(Engine):
         self._parts.append("\n".join(f"-- {line}" for line in text.splitlines()))
 
     def execute(self, sql: str) -> None:
+        for view in re.findall(r"\bstep_\w+", sql):
+            if select := self._unwritten_views.pop(view, None):
+                self._create("or replace temporary view", view, select)
         self._parts.append(f"{sql};")
+
+    def inline(self, name: str, select: str) -> str:
+        """A view reads better than a subquery. It is written down when it is first used."""
+        self._unwritten_views[f"step_{name}"] = select
+        return f"step_{name}"
 
     def stage(self, name: str, select: str) -> str:
         self._create("table" if self.dialect == "spark" else "temporary table", f"scratch_{name}", select)

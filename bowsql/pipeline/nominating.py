@@ -79,4 +79,5 @@ def _start_loading() -> None:
 
             warm_up()
 
-    threading.Thread(target=load, name="bowsql kernel", daemon=True).start()
+    # Not a daemon: an interpreter that exits while LLVM is at work may crash.
+    threading.Thread(target=load, name="bowsql kernel").start()

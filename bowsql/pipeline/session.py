@@ -66,7 +66,8 @@ class Session:
 
     def inline(self, script: str, name: str | None = None, /, **values: object) -> str:
         """Let later scripts use this one as a subquery. They must give it an alias."""
-        return self._remember(name or _table_name(script), f"(\n{self.sql(script, **values)}\n)")
+        subquery = self.engine.inline(_table_name(script), self.sql(script, **values))
+        return self._remember(name or _table_name(script), subquery)
 
     def stage(self, script: str, name: str | None = None, /, **values: object) -> str:
         """Run a script into a scratch table, which lasts until the command ends."""

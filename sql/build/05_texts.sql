@@ -15,6 +15,8 @@
 select r.doc, {{ ns.body }} as body
 from {{ documents }} d
 join {{ roster }} r on r.id = d.id
+{% if reuse or ranges %}
 where {{ 'not exists (select 1 from ' ~ unchanged ~ ' u where u.doc = r.doc)' if reuse else 'true' }}
+{%- endif %}
 {%- endset %}
 {{ spread(texts, 'r.doc', ranges) if ranges else texts }}
