@@ -113,8 +113,12 @@ class SparkEngine(Engine):
             self.spark.catalog.dropTempView(relation)
 
     def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
+        storable = pa.schema(map(_storable, schema))
+
         def sent(table: pa.Table) -> Any:
-            frame = self.spark.createDataFrame(table.cast(pa.schema(map(_storable, schema))))
+            frame = self.spark.createDataFrame(
+                table.cast(storable), from_arrow_schema(storable, prefer_timestamp_ntz=True)
+            )
             return frame if len(table) <= ROWS_SENT_IN_THE_PLAN else frame.localCheckpoint()
 
         first, *more = map(sent, in_bounded_tables(schema, batches))
