@@ -1,5 +1,8 @@
 {# Expressions that several scripts share, on every engine. #}
 
+{% macro text(value) %}cast({{ value }} as {{ text_type() }}){% endmacro %}
+{% macro double(value) %}cast({{ value }} as {{ double_type() }}){% endmacro %}
+
 {# A term's weight in a document is count_factor * term_factor, before the vector is scaled to length 1. #}
 {% macro count_factor(weighting, count, relative_length) -%}
     {%- if weighting in ('binary', 'idf') -%} {{ double(1) }}

@@ -10,7 +10,7 @@ from bowsql.engines.base import Engine
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
 from bowsql.pipeline.texts import Texts
-from bowsql.text import analysis_version, read_stop_words, read_synonyms
+from bowsql.text import analysis_version, check_stemmer, read_stop_words, read_synonyms
 
 SYNONYM_SCHEMA = pa.schema(
     {"stems": pa.string(), "size": pa.int32(), "term": pa.string(), "word": pa.string(), "unit": pa.int32()}
@@ -26,9 +26,8 @@ def with_options(state: State, options: Mapping[str, Any]) -> State:
         state = replace(state, stop_words=read_stop_words(settings.analysis))
     if starts_afresh or "synonyms" in options:
         state = replace(state, synonyms=read_synonyms(settings.synonyms))
-    state = replace(state, settings=settings)
-    state.analyzer()
-    return replace(state, analysis_version=analysis_version(settings.analysis))
+    check_stemmer(settings.analysis)
+    return replace(state, settings=settings, analysis_version=analysis_version(settings.analysis))
 
 
 def load_synonyms(session: Session) -> str:

@@ -30,12 +30,9 @@ class Job:
     fewest_pairs: float = 0
 
     @classmethod
-    def within_corpus(cls, session: Session, keep: Keep, documents: int, vectors: str | None = None) -> "Job":
-        """The pairs of the corpus's documents or, given their `vectors`, of some of them."""
-        cost = session.first("build/70_cost")
-        fewest = 0 if vectors else cost.fewest_pairs
-        left = vectors or session.tables["documents_terms"]
-        return cls(left, None, keep, documents, cost.weights, cost.join_rows, cost.possible_pairs, fewest)
+    def within_corpus(cls, session: Session, keep: Keep, documents: int) -> "Job":
+        cost, left = session.first("build/70_cost"), session.tables["documents_terms"]
+        return cls(left, None, keep, documents, cost.weights, cost.join_rows, cost.possible_pairs, cost.fewest_pairs)
 
     @property
     def keeps_all(self) -> bool:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
+from bowsql.scripts import quote_name
 from bowsql.sources.columns import choose_columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
@@ -46,14 +48,14 @@ class _Source:
 
         from bowsql.sources.frames import open_arrow
 
-        file = self._existing(path)
+        file, quote = self._existing(path), partial(quote_name, dialect="duckdb")
         try:
             connection = duckdb.connect(file, read_only=True, config={"autoinstall_known_extensions": False})
         except duckdb.Error as error:
             raise self._unreachable(error) from None
         try:
             with connection:
-                relation = connection.sql(self._select(_quoted, lambda sql: connection.sql(sql).columns))
+                relation = connection.sql(self._select(quote, lambda sql: connection.sql(sql).columns))
                 if relation is None:
                     raise SourceError("The query gives no rows to read. Make --query a SELECT.")
                 return open_arrow(relation.to_arrow_reader(FETCH_ROWS), self.options, self.scratch, self.name)
@@ -134,7 +136,3 @@ class _Source:
 
     def _cause(self, error: Exception) -> str:
         return without_password(str(getattr(error, "orig", error)), self.url).strip().partition("\n")[0].rstrip(".")
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

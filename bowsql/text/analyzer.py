@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from bowsql.settings import Analysis
-from bowsql.text.stemmers import check_stemmer, stem, stemmer_version
+from bowsql.text.stemmers import stem, stemmer_version
 from bowsql.text.synonyms import Rule
 from bowsql.text.words import SENTENCE_END, WordFinder
 
@@ -34,7 +34,6 @@ class Analyzer:
     """The three functions that SQL calls. They keep no state and may run on several threads."""
 
     def __init__(self, analysis: Analysis, stop_words: Sequence[str], mark_sentences: bool = False) -> None:
-        check_stemmer(analysis)
         self._analysis = analysis
         self._kept = frozenset(analysis.keep_words)
         self.words = WordFinder(analysis, mark_sentences)

@@ -1,6 +1,4 @@
 {# How DuckDB spells what differs between engines. Every dialect defines the same macros. #}
-{% macro text(value) %}cast({{ value }} as varchar){% endmacro %}
-{% macro double(value) %}cast({{ value }} as double){% endmacro %}
 {% macro text_type() %}varchar{% endmacro %}
 {% macro double_type() %}double{% endmacro %}
 {% macro bytewise(value) %}{{ value }}{% endmacro %}

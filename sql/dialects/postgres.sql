@@ -1,6 +1,4 @@
 {# How PostgreSQL spells what differs between engines. Every dialect defines the same macros. #}
-{% macro text(value) %}cast({{ value }} as text){% endmacro %}
-{% macro double(value) %}cast({{ value }} as double precision){% endmacro %}
 {% macro text_type() %}text{% endmacro %}
 {% macro double_type() %}double precision{% endmacro %}
 {% macro bytewise(value) %}({{ value }} collate "C"){% endmacro %}
