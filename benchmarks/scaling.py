@@ -18,8 +18,7 @@ from timing import build, median_seconds, print_header, print_row, run
 # Builds a corpus, and notes the time at which each step began and the memory when indexing had ended.
 STEPS = """
 import json, resource, sys, time, bowsql
-from bowsql.kernel.nominate import warm_up
-warm_up()
+bowsql.connect(":memory:").build(["red fox", "red hen"], method="kernel")
 marks = {}
 def mark(step, _=None):
     marks.setdefault(step, (time.perf_counter(), resource.getrusage(0).ru_maxrss * 1024 / 1e9))

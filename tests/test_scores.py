@@ -142,5 +142,5 @@ def test_too_many_pairs_are_refused_with_an_estimate(corpus, monkeypatch, option
 
 
 def test_a_small_corpus_never_loads_the_compiler():
-    code = "import bowsql, sys; bowsql.connect(':memory:').demo(); sys.exit('numba' in sys.modules)"
+    code = "import bowsql, sys; bowsql.connect(':memory:').demo(); sys.exit('llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

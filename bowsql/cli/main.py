@@ -62,7 +62,7 @@ def main() -> NoReturn:
     if code:
         # A source that was not read to its end still holds temporary files.
         gc.collect()
-    # The database is closed and the output written. Unloading the compiler, or waiting for it, would only take time.
+    # The database is closed and the output written. Freeing the rest piece by piece would only take time.
     os._exit(code)
 
 

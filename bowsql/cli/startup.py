@@ -27,7 +27,5 @@ def tune_interpreter() -> None:
     """For a short process whose large data lives outside Python."""
     # Imports make many objects and little garbage.
     gc.set_threshold(200_000)
-    # While one thread loads the compiler, the others would wait 5 ms for every turn.
-    sys.setswitchinterval(0.0005)
     # Threads of linear algebra, which only mining uses, spin for a while when numpy is imported.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")

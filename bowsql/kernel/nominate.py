@@ -1,33 +1,37 @@
 """Naming the pairs that a rule keeps: tiles are laid out, then compared on a pool of threads."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bowsql.kernel.compare import LOW_HALF, compare
-from bowsql.kernel.rule import Keep, TooManyPairsError
+from bowsql.kernel.compare import Workspace, compare
+from bowsql.kernel.heaps import EITHER, LEFT, RIGHT, Heaps, Pairs, distinct_pairs
+from bowsql.kernel.rule import BILLION, Keep, TooManyPairsError
 from bowsql.kernel.schedule import run_exclusively
-from bowsql.kernel.tiles import BILLION, OUT_OF_REACH, Layout, Tile, make_tile
-from bowsql.kernel.vectors import Integers, Vectors, Weights, find_spare_copies, gather_shared_terms
-
-Pairs = NDArray[np.int32]
-"""One row per pair: the left document, the right document, and their score in billionths."""
+from bowsql.kernel.tiles import OUT_OF_REACH, Layout, Tile, make_tile
+from bowsql.kernel.vectors import Integers, Rows, Vectors, Weights, find_spare_copies, gather_shared_terms
 
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
 SAMPLE_SIZE = 256
-PAIRS_SORTED_AT_ONCE = 2_000_000
 
 
 class _Side(NamedTuple):
     tiles: list[Tile]
     spare_docs: Integers
     # For each spare copy, the place among the tiles' rows of the copy whose neighbours it shares.
-    spare_models: NDArray[np.intp]
+    spare_models: Rows
+
+    def heaps(self, side: int) -> list[Heaps]:
+        """A spare copy has its model's."""
+        heaps = [Heaps(tile.docs, tile.heaps, side) for tile in self.tiles]
+        if len(self.spare_docs):
+            heaps.append(Heaps(self.spare_docs, np.concatenate([each.keys for each in heaps])[self.spare_models], side))
+        return heaps
 
 
 def nominate(
@@ -53,23 +57,18 @@ def nominate(
         if keep.all_from is not None:
             search.check_size(vectors[0], most_pairs)
         del vectors
-        return np.concatenate([*search.run(most_pairs, progress), *search.best_pairs()])
+        found, heaps = search.run(most_pairs, progress), search.heaps()
+        del search
+        best = distinct_pairs(heaps)
+        return np.concatenate([*found, best]) if found else best
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def warm_up() -> None:
-    """Load the compiled code, or compile it, by running it on two documents."""
-    two = Weights(np.array([0, 1], np.int32), np.array([0, 0], np.int32), np.ones(2))
-    # Arrow's arrays are read-only, which numba compiles for separately.
-    for array in two:
-        array.flags.writeable = False
-    nominate([lambda: two], Keep(best=1), threads=1, most_pairs=1)
 
 
 class _Search:
     def __init__(self, sets: list[Vectors], keep: Keep, layout: Layout, pool: ThreadPoolExecutor) -> None:
         self._keep, self._layout, self._pool, self._within = keep, layout, pool, len(sets) == 1
+        self._per_thread = threading.local()
         self._floor = _billionths(keep.floor)
         self._all_from = NEVER if keep.all_from is None else _billionths(keep.all_from)
         self._left = self._right = self._lay_out(sets[0], best=min(keep.best, len(sets[-1].docs)))
@@ -104,7 +103,7 @@ class _Search:
             self._pool,
             tasks,
             needs=lambda tiles: {id(tile) for tile in tiles if tile.heaps.size},
-            work=lambda tiles: list(self._compare(*tiles)),
+            work=lambda tiles: self._compare(*tiles),
         )
         found, count = [], 0
         for done, pairs in enumerate(outcomes, 1):
@@ -114,6 +113,9 @@ class _Search:
                 raise TooManyPairsError(count * len(tasks) // done)
             progress(done / len(tasks))
         return found
+
+    def heaps(self) -> list[Heaps]:
+        return self._left.heaps(EITHER) if self._within else self._left.heaps(LEFT) + self._right.heaps(RIGHT)
 
     def _lay_out(self, vectors: Vectors, best: int) -> _Side:
         rows = models = np.arange(len(vectors.docs))
@@ -128,49 +130,10 @@ class _Search:
         )
         return _Side(list(tiles), vectors.docs[spare], np.searchsorted(searched, models[spare]))
 
-    def _compare(self, left: Tile, right: Tile) -> Iterator[Pairs]:
-        row, buffer = 0, np.empty((16 * len(right.docs), 3), np.int32)
-        while row < len(left.docs):
-            row, count = compare(left, right, left is right, self._floor, self._all_from, row, buffer)
-            yield buffer[:count].copy()
-
-    def best_pairs(self) -> list[Pairs]:
-        """The pairs in the heaps, each once. The tiles are let go first, and no step holds all pairs twice."""
-        sides = [self._left] if self._within else [self._left, self._right]
-        heaps = [_heaps_of(side) for side in sides]
-        del sides, self._left, self._right
-        chosen = [_pairs_in(*each) for each in heaps[0]]
-        if self._within:
-            for pairs in chosen:
-                pairs[:, 0], pairs[:, 1] = np.maximum(pairs[:, 0], pairs[:, 1]), np.minimum(pairs[:, 0], pairs[:, 1])
-        else:
-            chosen += [_pairs_in(*each)[:, [1, 0, 2]] for each in heaps[1]]
-        del heaps
-        shares = sum(map(len, chosen)) // PAIRS_SORTED_AT_ONCE + 1
-        if shares == 1:
-            return [_distinct(np.concatenate(chosen))]
-        return [_distinct(np.concatenate([p[p[:, 0] % shares == share] for p in chosen])) for share in range(shares)]
-
-
-def _heaps_of(side: _Side) -> list[tuple[Integers, NDArray[np.int64]]]:
-    """Documents with their heaps. A spare copy has its model's."""
-    heaps = [(tile.docs, tile.heaps) for tile in side.tiles]
-    if len(side.spare_docs):
-        heaps.append((side.spare_docs, np.concatenate([tile.heaps for tile in side.tiles])[side.spare_models]))
-    return heaps
-
-
-def _pairs_in(docs: Integers, heaps: NDArray[np.int64]) -> Pairs:
-    filled = heaps > 0
-    keys = heaps[filled]
-    return np.stack([np.repeat(docs, filled.sum(axis=1)), ~keys & LOW_HALF, keys >> 32], axis=1, dtype=np.int32)
-
-
-def _distinct(pairs: Pairs) -> Pairs:
-    keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
-    order = np.argsort(keys)
-    distinct: Pairs = pairs.take(order[np.diff(keys[order], prepend=-1) != 0], axis=0)
-    return distinct
+    def _compare(self, left: Tile, right: Tile) -> list[Pairs]:
+        if not hasattr(self._per_thread, "work"):
+            self._per_thread.work = Workspace.fitting(self._layout)
+        return list(filter(len, compare(left, right, self._floor, self._all_from, self._per_thread.work)))
 
 
 def _billionths(score: float) -> int:

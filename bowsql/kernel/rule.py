@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# A score, rounded to nine decimals as in SQL, is held as a whole number of billionths.
+BILLION = 1e9
+
 
 @dataclass(frozen=True)
 class Keep:

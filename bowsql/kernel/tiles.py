@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 
 from bowsql.kernel.compiled import compiled
 from bowsql.kernel.lanes import DENSE_LANES, aligned_zeros
-from bowsql.kernel.vectors import Doubles, Integers, Positions, Vectors
+from bowsql.kernel.vectors import Doubles, Integers, Positions, Rows, Vectors
 
 Singles = NDArray[np.float32]
 Shorts = NDArray[np.uint16]
 
 # Two quantised weights, multiplied and shifted right by 16 bits, count in this unit. A sum of them cannot overflow.
 QUANTUM = 2.0**-15
-# A score, rounded to nine decimals as in SQL, is held as a whole number of billionths.
-BILLION = 1e9
 OUT_OF_REACH = 8.0
 # A term in this share of the documents costs less as a dense row than as postings.
 DENSE_SHARE = 1 / 24
@@ -69,74 +67,71 @@ class Layout(NamedTuple):
         size = 4096 if is_dense else 32768 if skip else 12288
         # Every tile has a slot for every term, and those must not outgrow the weights themselves.
         size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
-        return cls(terms, len(common) * is_dense, skip, size, 2 * threads + 1)
+        return cls(terms, len(common) if is_dense else 0, skip, size, 2 * threads + 1)
 
 
-def make_tile(
-    vectors: Vectors, rows: NDArray[np.intp], layout: Layout, best: int, bar: float, in_place: bool = True
-) -> Tile:
+def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bar: float, in_place: bool = True) -> Tile:
     """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
     starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
-    room = slice(vectors.starts[rows[0]], vectors.starts[rows[0]] + starts[-1])
-    terms, weights = (vectors.terms[room], vectors.weights[room])
-    if not in_place:
-        terms, weights = terms.copy(), weights.copy()
-    arrays = _lay_out(vectors, rows, layout.terms, int(layout.dense_terms), layout.skip, starts, terms, weights)
-    heaps = np.zeros((len(rows), best), np.int64)
-    bars = np.full(-(-len(rows) // DENSE_LANES) * DENSE_LANES, bar, np.float32)
-    return Tile(vectors.docs[rows], starts, terms, weights, *arrays, heaps, bars)
+    weights, slices = int(starts[-1]), -(-len(rows) // DENSE_LANES)
+    room = slice(vectors.starts[rows[0]], vectors.starts[rows[0]] + weights)
+    tile = Tile(
+        docs=vectors.docs[rows],
+        starts=starts,
+        terms=vectors.terms[room] if in_place else np.empty(weights, np.uint32),
+        weights=vectors.weights[room] if in_place else np.empty(weights),
+        quantised=np.empty(weights if layout.dense_terms else 0, np.uint16),
+        firsts=starts.copy(),
+        middles=starts.copy(),
+        skipped=np.empty(len(rows), np.float32),
+        dense=aligned_zeros((slices, layout.dense_terms, DENSE_LANES), np.uint16),
+        posting_starts=np.zeros(layout.terms + 2, np.uint32),
+        posting_rows=np.empty(weights, np.uint16),
+        posting_weights=np.empty(weights, np.float32),
+        heaps=np.zeros((len(rows), best), np.int64),
+        bars=aligned_zeros((slices * DENSE_LANES,), np.float32),
+    )
+    tile.bars[:] = bar
+    _lay_out(vectors, rows, layout.skip, tile, np.empty(weights), starts.copy())
+    return tile
 
 
 @compiled
-def _lay_out(
-    vectors: Vectors,
-    rows: NDArray[np.intp],
-    term_count: int,
-    dense_terms: int,
-    skip: float,
-    starts: Positions,
-    terms: Positions,
-    weights: Doubles,
-) -> tuple[Shorts, Positions, Positions, Singles, Shorts, Positions, Shorts, Singles]:
-    all_starts, all_terms, all_weights, size = vectors.starts, vectors.terms, vectors.weights, len(rows)
-    posting_starts = np.zeros(term_count + 2, np.uint32)
-    for i in range(size):
-        for p in range(all_starts[rows[i]], all_starts[rows[i] + 1]):
-            posting_starts[all_terms[p] + 2] += 1
-    for term in range(2, term_count + 2):
-        posting_starts[term] += posting_starts[term - 1]
+def _lay_out(vectors: Vectors, rows: Rows, skip: float, tile: Tile, exact: Doubles, ends: Positions) -> None:
+    _post(vectors, rows, tile, exact)
+    _read_back(tile, exact, ends)
+    for i in range(len(rows)):
+        first, squares = tile.starts[i], 0.0
+        while first < tile.starts[i + 1] and squares + tile.weights[first] ** 2 < skip * skip:
+            squares += tile.weights[first] ** 2
+            first += np.uint32(1)
+        tile.firsts[i], tile.middles[i], tile.skipped[i] = first, max(tile.middles[i], first), np.sqrt(squares)
 
-    posting_rows = np.empty(starts[size], np.uint16)
-    exact = np.empty(starts[size], np.float64)
-    for i in range(size):
-        for p in range(all_starts[rows[i]], all_starts[rows[i] + 1]):
-            place = posting_starts[all_terms[p] + 1]
-            posting_starts[all_terms[p] + 1] += 1
-            posting_rows[place], exact[place] = i, all_weights[p]
 
-    # Reading the postings back sorts every row by term.
-    posting_weights = np.empty(starts[size], np.float32)
-    quantised = np.empty(starts[size] if dense_terms else 0, np.uint16)
-    slices = -(-size // DENSE_LANES)
-    dense = aligned_zeros(slices * dense_terms * DENSE_LANES, np.uint16).reshape(slices, dense_terms, DENSE_LANES)
-    ends, middles = starts.copy(), starts.copy()
-    for term in range(term_count):
-        for p in range(posting_starts[term], posting_starts[term + 1]):
-            row = posting_rows[p]
-            terms[ends[row]], weights[ends[row]], posting_weights[p] = term, exact[p], exact[p]
-            if term < dense_terms:
+def _post(vectors: Vectors, rows: Rows, tile: Tile, exact: Doubles) -> None:
+    """Sort the rows' weights by term, into the postings and `exact`."""
+    places = tile.posting_starts
+    for row in rows:
+        for p in range(vectors.starts[row], vectors.starts[row + 1]):
+            places[vectors.terms[p] + 2] += 1
+    for term in range(2, len(places)):
+        places[term] += places[term - 1]
+    for i in range(len(rows)):
+        for p in range(vectors.starts[rows[i]], vectors.starts[rows[i] + 1]):
+            place = places[vectors.terms[p] + 1]
+            places[vectors.terms[p] + 1] += 1
+            tile.posting_rows[place], exact[place] = i, vectors.weights[p]
+
+
+def _read_back(tile: Tile, exact: Doubles, ends: Positions) -> None:
+    """Fill the rows from the postings, which sorts each by term."""
+    for term in range(len(tile.posting_starts) - 2):
+        for p in range(tile.posting_starts[term], tile.posting_starts[term + 1]):
+            row = tile.posting_rows[p]
+            tile.terms[ends[row]], tile.weights[ends[row]], tile.posting_weights[p] = term, exact[p], exact[p]
+            if term < tile.dense.shape[1]:
                 # Rounded up, so that products are upper bounds; and at least 256, so that no product vanishes.
-                quantised[ends[row]] = max(int(exact[p] * 46341.0) + 1, 256)
-                dense[row // DENSE_LANES, term, row % DENSE_LANES] = quantised[ends[row]]
-                middles[row] += 1
+                tile.quantised[ends[row]] = max(int(exact[p] * 46341.0) + 1, 256)
+                tile.dense[row // DENSE_LANES, term, row % DENSE_LANES] = tile.quantised[ends[row]]
+                tile.middles[row] += 1
             ends[row] += 1
-
-    firsts = starts.copy()
-    skipped = np.zeros(size, np.float32)
-    for i in range(size):
-        squares = 0.0
-        while firsts[i] < starts[i + 1] and squares + weights[firsts[i]] ** 2 < skip * skip:
-            squares += weights[firsts[i]] ** 2
-            firsts[i] += 1
-        skipped[i], middles[i] = np.sqrt(squares), max(middles[i], firsts[i])
-    return quantised, firsts, middles, skipped, dense, posting_starts, posting_rows, posting_weights

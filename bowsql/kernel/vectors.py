@@ -10,6 +10,8 @@ from bowsql.kernel.compiled import compiled
 Integers = NDArray[np.int32]
 Positions = NDArray[np.uint32]
 Doubles = NDArray[np.float64]
+Hashes = NDArray[np.uint64]
+Rows = NDArray[np.intp]
 
 
 class Weights(NamedTuple):
@@ -28,57 +30,59 @@ class Vectors(NamedTuple):
     terms: Positions
     weights: Doubles
     # Of each row, whatever the order of its terms.
-    hashes: NDArray[np.uint64]
+    hashes: Hashes
 
 
 def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
     """The sets with only the terms that can join a pair, numbered from the commonest; and those terms' frequencies."""
     size = max(int(weights.term.max(initial=0)) for weights in sets) + 1
-    counts = [_count_values(weights.term, size) for weights in sets]
+    counts = [np.zeros(size, np.uint32) for _ in sets]
+    for weights, count in zip(sets, counts, strict=True):
+        _count_values(weights.term, count)
     shared = np.flatnonzero(counts[0] > 1 if len(sets) == 1 else (counts[0] > 0) & (counts[1] > 0))
     shared = shared[np.argsort(~counts[-1][shared], kind="stable")]
     renumbered = np.full(size, -1, np.int32)
     renumbered[shared] = np.arange(len(shared))
 
     def gather(weights: Weights, total: int) -> Vectors:
-        # NumPy's own large arrays get huge pages, and numba's do not.
+        docs = int(weights.doc.max(initial=0)) + 1
+        starts, hashes = np.zeros(docs + 2, np.uint32), np.zeros(docs, np.uint64)
         terms, values = np.empty(total, np.uint32), np.empty(total)
-        starts, hashes = _gather(*weights, renumbered, int(weights.doc.max(initial=0)) + 1, terms, values)
-        docs = np.flatnonzero(np.diff(starts)).astype(np.int32)
-        return Vectors(docs, np.append(starts[docs], starts[-1:]), terms, values, hashes[docs])
+        _gather(weights, renumbered, starts, terms, values, hashes)
+        filled = np.flatnonzero(np.diff(starts[:-1])).astype(np.int32)
+        return Vectors(filled, np.append(starts[filled], starts[docs]), terms, values, hashes[filled])
 
     totals = (int(count[shared].sum()) for count in counts)
     return list(map(gather, sets, totals)), counts[-1][shared]
 
 
-def find_spare_copies(vectors: Vectors, best: int, terms: int) -> NDArray[np.intp]:
+def find_spare_copies(vectors: Vectors, best: int, terms: int) -> Rows:
     """For each row, the row whose neighbours it shares: itself, unless it is a spare copy.
 
     Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
     rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
     """
     order = np.argsort(vectors.hashes, kind="stable")
-    return _find_spare_copies(vectors.starts, vectors.terms, vectors.weights, vectors.hashes, order, best, terms)
+    models = np.empty_like(order)
+    _find_spare_copies(vectors, order, best, np.zeros(terms), models)
+    return models
 
 
 @compiled
-def _count_values(values: Integers, size: int) -> Positions:
-    counts = np.zeros(size, np.uint32)
+def _count_values(values: Integers, counts: Positions) -> None:
     for value in values:
         counts[value] += 1
-    return counts
 
 
 @compiled
 def _gather(
-    doc: Integers, term: Integers, weight: Doubles, renumbered: Integers, docs: int, terms: Positions, weights: Doubles
-) -> tuple[Positions, NDArray[np.uint64]]:
-    starts = np.zeros(docs + 2, np.uint32)
+    given: Weights, renumbered: Integers, starts: Positions, terms: Positions, weights: Doubles, hashes: Hashes
+) -> None:
+    doc, term, weight = given
     for i in range(len(doc)):
         starts[doc[i] + 2] += renumbered[term[i]] >= 0
-    for i in range(2, docs + 2):
+    for i in range(2, len(starts)):
         starts[i] += starts[i - 1]
-    hashes = np.zeros(docs, np.uint64)
     for i in range(len(doc)):
         if renumbered[term[i]] >= 0:
             place = starts[doc[i] + 1]
@@ -86,21 +90,11 @@ def _gather(
             terms[place], weights[place] = renumbered[term[i]], weight[i]
             mixed = np.uint64((np.int64(term[i]) << 32) + np.int64(weight[i] * 2.0**31)) * np.uint64(0x9E3779B97F4A7C15)
             hashes[doc[i]] += (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    return starts[: docs + 1], hashes
 
 
 @compiled
-def _find_spare_copies(
-    starts: Positions,
-    terms: Positions,
-    weights: Doubles,
-    hashes: NDArray[np.uint64],
-    order: NDArray[np.intp],
-    best: int,
-    term_count: int,
-) -> NDArray[np.intp]:
-    model = np.empty(len(order), np.intp)
-    spread = np.zeros(term_count)
+def _find_spare_copies(vectors: Vectors, order: Rows, best: int, spread: Doubles, models: Rows) -> None:
+    _, starts, terms, weights, hashes = vectors
     copies, last = 0, 0
     for row in order:
         alike = copies > 0 and hashes[row] == hashes[last]
@@ -116,5 +110,4 @@ def _find_spare_copies(
         copies = copies + 1 if alike else 1
         if copies <= best + 1:
             last = row
-        model[row] = last
-    return model
+        models[row] = last

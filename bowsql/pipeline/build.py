@@ -13,7 +13,6 @@ from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
 from bowsql.pipeline.incoming import check_ids
 from bowsql.pipeline.lookup import find_column
-from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
@@ -23,8 +22,6 @@ from bowsql.result import Result
 
 # Names that a partition's column would clash with in vocabulary, similarity or neighbors.
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
-# However short, a document adds about as many pairs as this much text does.
-BYTES_PER_DOCUMENT = 600
 # Every change numbers its forms past the last, so after very many the text is read afresh.
 MOST_FORMS = 2**30
 
@@ -96,7 +93,6 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     else:
         work.documents = work.tokenised = session.count(session.tables["roster"])
 
-    expect_text(session, work.documents * BYTES_PER_DOCUMENT)
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
     indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)

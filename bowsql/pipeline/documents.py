@@ -12,7 +12,6 @@ from bowsql.options import Source
 from bowsql.pipeline.incoming import Incoming, has_integer_ids, stage_incoming
 from bowsql.pipeline.kept_types import conversion
 from bowsql.pipeline.lookup import as_id
-from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.session import Session
 from bowsql.result import counted
 from bowsql.sources import UsualColumns
@@ -110,10 +109,7 @@ def _stage(session: Session, source: Source, stored: dict[str, str], folder: str
         keep=tuple(spelling.get(fold(name), name) for name in source.options.keep),
         usual=replace(session.state.loading.columns, keep=tuple(stored), folder=folder),
     )
-    is_new = not session.state.build
-    incoming = stage_incoming(
-        session, replace(source, options=options), lambda size: expect_text(session, size * is_new)
-    )
+    incoming = stage_incoming(session, replace(source, options=options))
     # Row numbers in place of ticket numbers would look right and be wrong.
     if incoming.size and not (incoming.has_ids or options.id) and fold(usual := options.usual.id or "id") != "id":
         raise SourceError(

@@ -1,6 +1,6 @@
 """Bringing a command's sources into a scratch table, and checking their ids."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,10 +31,10 @@ class Incoming:
         return "id" in self.types
 
 
-def stage_incoming(session: Session, source: Source, on_bytes: Callable[[int], None] = lambda _: None) -> Incoming:
+def stage_incoming(session: Session, source: Source) -> Incoming:
     session.progress("Loading", None)
     relation = _own_relation(session, source)
-    incoming = _stage_table(session, source, relation) if relation else _stage_stream(session, source, on_bytes)
+    incoming = _stage_table(session, source, relation) if relation else _stage_stream(session, source)
     rows = session.tables["incoming"]
     incoming.types = session.engine.columns(rows)
     extent = session.first("load/extent")
@@ -97,7 +97,7 @@ def _stage_table(session: Session, source: Source, relation: str) -> Incoming:
     return Incoming(columns)
 
 
-def _stage_stream(session: Session, source: Source, on_bytes: Callable[[int], None]) -> Incoming:
+def _stage_stream(session: Session, source: Source) -> Incoming:
     if source.url:
         documents = sources.read_database(source.url, source.table, source.query, source.options)
     else:
@@ -105,12 +105,11 @@ def _stage_stream(session: Session, source: Source, on_bytes: Callable[[int], No
     position = pa.field("bowsql_row", pa.int64())
 
     def numbered() -> Iterator[pa.RecordBatch]:
-        rows = size = 0
+        rows = 0
         for batch in documents.batches():
             yield batch.append_column(position, pa.array(np.arange(rows, rows + len(batch))))
-            rows, size = rows + len(batch), size + batch.nbytes
+            rows += len(batch)
             session.progress(f"Loading ({rows:,} documents)", None)
-            on_bytes(size)
 
     session.tables["incoming"] = session.engine.load_briefly("incoming", documents.schema.append(position), numbered())
     notes = []

@@ -1,25 +1,14 @@
 """The bridge to the kernel: weights go out as Arrow tables, and candidate pairs come back."""
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
 import pyarrow as pa
 
 from bowsql.engines.base import PAIR_SCHEMA, BlockJob
-from bowsql.kernel import Keep
+from bowsql.kernel import Keep, TooManyPairsError
+from bowsql.kernel.rule import BILLION
 from bowsql.pipeline.session import Session
-
-# From about this much text on, the plain self-join loses to the kernel.
-KERNEL_TEXT_BYTES = 3_000_000
-
-
-def expect_text(session: Session, size: int) -> None:
-    """If this much text will need the kernel, start loading its compiler now, beside the SQL steps."""
-    settings = session.settings
-    if size >= KERNEL_TEXT_BYTES and settings.method != "sql" and (settings.top_k or settings.min_similarity):
-        _start_loading()
 
 
 def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks: int, most_pairs: int) -> str:
@@ -50,9 +39,7 @@ def nominate_block(
     progress: Callable[[float], None],
 ) -> pa.Table:
     """Runs wherever the engine runs Python. Every block is a fair sample, and so gets its share of `most_pairs`."""
-    from bowsql.kernel import TooManyPairsError
     from bowsql.kernel import nominate as kernel
-    from bowsql.kernel.tiles import BILLION
     from bowsql.kernel.vectors import Weights
 
     def arrays(fetch: Callable[[], pa.Table]) -> Weights:
@@ -68,16 +55,3 @@ def nominate_block(
     if within_one_set and len(sides) == 2:
         a, b = a.clip(min=b), b.clip(max=a)
     return pa.table([a, b, scores / BILLION], schema=PAIR_SCHEMA)
-
-
-@cache
-def _start_loading() -> None:
-    def load() -> None:
-        # If this fails, so will the real call, which reports it.
-        with suppress(Exception):
-            from bowsql.kernel.nominate import warm_up
-
-            warm_up()
-
-    # Not a daemon: an interpreter that exits while LLVM is at work may crash.
-    threading.Thread(target=load, name="bowsql kernel").start()

@@ -9,7 +9,6 @@ from bowsql.options import Source
 from bowsql.pipeline import store
 from bowsql.pipeline.incoming import has_integer_ids, stage_incoming
 from bowsql.pipeline.lookup import find_partition
-from bowsql.pipeline.nominating import expect_text
 from bowsql.pipeline.scoring import Job, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.texts import Texts
@@ -17,8 +16,6 @@ from bowsql.queries.new_texts import check_analysis, weigh_texts
 from bowsql.result import Result, counted
 from bowsql.settings import Settings, parse_option
 
-# Each row is compared with the whole corpus, so against a large one even a little text calls for the kernel.
-TYPICAL_CORPUS_SIZE = 10_000
 MINING_TABLES = ("duplicates", "clusters", "cluster_merges", "topics", "document_topics", "predictions")
 
 
@@ -66,8 +63,7 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
     source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
     if part is None:
         source = source.keeping(session.settings.partition_by)
-    scale = session.state.documents / TYPICAL_CORPUS_SIZE
-    incoming = stage_incoming(session, source, lambda size: expect_text(session, int(size * scale)))
+    incoming = stage_incoming(session, source)
     queries = session.stage(
         "load/conformed",
         "queries",
