@@ -15,24 +15,27 @@ from bowsql.kernel.compiled import compiled
 from bowsql.kernel.heaps import Pairs, offer
 from bowsql.kernel.lanes import DENSE_LANES, MASK_LANES, aligned_zeros, lowest_bit, reaching, sum_dense_rows
 from bowsql.kernel.rule import BILLION
-from bowsql.kernel.tiles import OUT_OF_REACH, QUANTUM, Layout, Shorts, Singles, Tile
-from bowsql.kernel.vectors import Doubles, Integers, Positions
+from bowsql.kernel.tiles import OUT_OF_REACH, QUANTUM, Layout, Shorts, Tile
+from bowsql.kernel.vectors import Doubles, Integers, Positions, Singles
 
 # Left rows whose dense terms are summed together, while a slice of the dense rows is in cache.
 BATCH = 128
-# Under this share of a tile, following the postings again is cheaper than scanning every sum.
-FEW_POSTINGS = 1 / 48
+# Each row starts its sparse sums 2 higher than the last, above anything left there, so they are seldom cleared.
+ROWS_PER_CLEARING = 8
+# Added to each product, this outweighs float32's rounding at that height, so no sum falls short or vanishes.
+NUDGE = 2.0**-19
 
 
 class Workspace(NamedTuple):
-    """What one thread needs while it compares. Between rows, `sums` and `spread` are all zero."""
+    """What one thread needs while it compares."""
 
-    sums: Singles
     dense_sums: Shorts
-    # The left row's weights, by term.
+    all_sums: Singles
+    sparse_sums: Singles
+    # The left row's weights by term, or all zero.
     spread: Doubles
     no_bars: Singles
-    # The rows that a few postings lead to, with their sums and bars.
+    # The rows whose sparse sums reached a bar, with those sums and bars.
     some_rows: Positions
     some_sums: Singles
     some_bars: Singles
@@ -42,12 +45,12 @@ class Workspace(NamedTuple):
     @classmethod
     def fitting(cls, layout: Layout) -> "Workspace":
         width = layout.size + DENSE_LANES + MASK_LANES
-        sums, no_bars, some_sums, some_bars = (aligned_zeros((width,), float32) for _ in range(4))
+        all_sums, sparse_sums, no_bars, some_sums, some_bars = (aligned_zeros((width,), float32) for _ in range(5))
         no_bars[:] = OUT_OF_REACH
         dense_sums = aligned_zeros((BATCH * width if layout.dense_terms else 0,), uint16)
         some_rows, found = np.empty(width, uint32), np.empty((16 * width, 3), np.int32)
         spread, next_row = np.zeros(layout.terms), np.zeros(1, np.int32)
-        return cls(sums, dense_sums, spread, no_bars, some_rows, some_sums, some_bars, found, next_row)
+        return cls(dense_sums, all_sums, sparse_sums, spread, no_bars, some_rows, some_sums, some_bars, found, next_row)
 
 
 def compare(left: Tile, right: Tile, floor: int, all_from: int, work: Workspace) -> Iterator[Pairs]:
@@ -64,7 +67,7 @@ def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, wor
     all_bars = work.no_bars if same else right.bars
     spread, found = work.spread, work.found
     a = first_row = int(work.next_row[0])
-    listed = 0
+    listed = sparse_rows = 0
     while a < len(left.docs) and listed + size <= len(found):
         place = (a - first_row) % BATCH
         if place == 0 and len(work.dense_sums):
@@ -73,15 +76,16 @@ def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, wor
         # What was skipped, what each dense product loses to its shift, and float32's error.
         slack = float32(left.skipped[a] + (middle - first) * QUANTUM + (stop - first + 8) * 2.0**-23)
 
-        if middle > first:
-            for j in range(uint64(width)):
-                work.sums[j] = float32(work.dense_sums[uint64(place * width) + j]) * float32(QUANTUM)
-        postings = _add_postings(left.terms, left.weights, middle, stop, right, work.sums)
-        scans = middle > first or postings > FEW_POSTINGS * size
+        scans = middle > first
         if scans:
-            count, sums, bars = width, work.sums, all_bars
+            count, sums, bars = width, work.all_sums, all_bars
+            _sum_all(left, a, right, work, place * width)
         else:
-            count, sums, bars = _revisit(left, a, right, all_bars, slack, work), work.some_sums, work.some_bars
+            base = float32(2 * (sparse_rows % ROWS_PER_CLEARING))
+            count = _sum_sparse(left, a, right, all_bars, slack, base, work)
+            sums, bars = work.some_sums, work.some_bars
+            # Enough nudges would lift a sum above the next base.
+            sparse_rows = sparse_rows + 1 if (stop - first) * NUDGE < 0.5 else 0
 
         is_spread = False
         # While a heap is not full, any pair would enter it. Taking the most promising first spares most rechecks.
@@ -111,9 +115,6 @@ def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, wor
                         if not same:
                             offer(right.heaps, right.bars, int(b), score, left.docs[a])
                     bar = max(bar, left.bars[a])
-        if scans:
-            for j in range(uint64(width)):
-                sums[j] = 0.0
         if is_spread:
             for p in range(start, stop):
                 spread[left.terms[p]] = 0.0
@@ -132,27 +133,36 @@ def _sum_dense(left: Tile, first_row: int, dense: Shorts, sums: Shorts) -> None:
                 sum_dense_rows(sums, at, dense, part * terms, left.terms, left.quantised, span)
 
 
-def _add_postings(terms: Positions, weights: Doubles, first: uint32, stop: uint32, right: Tile, sums: Singles) -> int:
-    postings = uint64(0)
-    for p in range(first, stop):
-        begin, end = uint64(right.posting_starts[terms[p]]), uint64(right.posting_starts[terms[p] + uint32(1)])
-        weight = float32(weights[p])
-        postings += end - begin
-        for q in range(begin, end):
+def _sum_all(left: Tile, a: int, right: Tile, work: Workspace, dense_at: int) -> None:
+    """A sum for every right row: that of the dense terms, plus the postings of the others."""
+    sums = work.all_sums
+    for j in range(uint64(len(right.bars))):
+        sums[j] = float32(work.dense_sums[uint64(dense_at) + j]) * float32(QUANTUM)
+    for p in range(uint64(left.middles[a]), uint64(left.starts[a + 1])):
+        term, weight = left.terms[p], float32(left.weights[p])
+        for q in range(uint64(right.posting_starts[term]), uint64(right.posting_starts[term + uint32(1)])):
             sums[right.posting_rows[q]] += weight * right.posting_weights[q]
-    return int(postings)
 
 
-def _revisit(left: Tile, a: int, right: Tile, all_bars: Singles, slack: float32, work: Workspace) -> int:
-    """List the rows whose bound reaches a bar, and clear the sums, by following the postings again."""
-    count, own_bar = uint64(0), left.bars[a]
-    for p in range(left.middles[a], left.starts[a + 1]):
-        term = left.terms[p]
+def _sum_sparse(
+    left: Tile, a: int, right: Tile, all_bars: Singles, slack: float32, base: float32, work: Workspace
+) -> int:
+    """For a row with no dense terms: list the right rows whose sums reach a bar, touching only the postings."""
+    sums, count, own_bar = work.sparse_sums, uint64(0), left.bars[a]
+    if base == 0:
+        for j in range(uint64(len(right.bars))):
+            sums[j] = 0.0
+    for p in range(uint64(left.middles[a]), uint64(left.starts[a + 1])):
+        term, weight = left.terms[p], float32(left.weights[p])
         for q in range(uint64(right.posting_starts[term]), uint64(right.posting_starts[term + uint32(1)])):
             b = right.posting_rows[q]
-            total, bar, work.sums[b] = work.sums[b], all_bars[b], 0.0
-            work.some_rows[count], work.some_sums[count], work.some_bars[count] = b, total, bar
-            count += uint64((total > 0) & (total + slack >= min(own_bar, bar)))
+            before, needed = max(sums[b], base), min(own_bar, all_bars[b]) + (base - slack)
+            sums[b] = before + (weight * right.posting_weights[q] + float32(NUDGE))
+            if sums[b] >= needed and (before < needed or before == base):
+                work.some_rows[count] = b
+                count += uint64(1)
+    for j in range(count):
+        work.some_sums[j], work.some_bars[j] = sums[work.some_rows[j]] - base, all_bars[work.some_rows[j]]
     for j in range(uint64(MASK_LANES)):
         work.some_sums[count + j] = 0.0
     return int(int64(count))

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bowsql.kernel.bars import first_bars
 from bowsql.kernel.compare import Workspace, compare
 from bowsql.kernel.heaps import EITHER, LEFT, RIGHT, Heaps, Pairs, distinct_pairs
 from bowsql.kernel.rule import BILLION, Keep, TooManyPairsError
 from bowsql.kernel.schedule import run_exclusively
 from bowsql.kernel.tiles import OUT_OF_REACH, Layout, Tile, make_tile
-from bowsql.kernel.vectors import Integers, Rows, Vectors, Weights, find_spare_copies, gather_shared_terms
+from bowsql.kernel.vectors import Integers, Rows, Singles, Vectors, Weights, find_spare_copies, gather_shared_terms
 
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
@@ -71,9 +72,11 @@ class _Search:
         self._per_thread = threading.local()
         self._floor = _billionths(keep.floor)
         self._all_from = NEVER if keep.all_from is None else _billionths(keep.all_from)
-        self._left = self._right = self._lay_out(sets[0], best=min(keep.best, len(sets[-1].docs)))
-        if not self._within:
-            self._right = self._lay_out(sets[1], best=min(keep.best, len(sets[0].docs)) if keep.both_sides else 0)
+        bests = [min(keep.best, len(sets[-1].docs)), min(keep.best, len(sets[0].docs)) if keep.both_sides else 0]
+        # Before any set is laid out, which rearranges it.
+        bars = list(map(self._first_bars, sets, reversed(sets), bests))
+        sides = list(map(self._lay_out, sets, bests, bars))
+        self._left, self._right = sides[0], sides[-1]
 
     def check_size(self, left: Vectors, most_pairs: int) -> None:
         """Estimate from a sample how many pairs reach the threshold, before they fill the memory."""
@@ -81,7 +84,7 @@ class _Search:
         if rows * sum(len(tile.docs) for tile in self._right.tiles) <= most_pairs:
             return
         chosen = np.sort(np.random.default_rng(0).choice(rows, min(rows, SAMPLE_SIZE), replace=False))
-        sample = make_tile(left, chosen, self._layout, 0, self._all_from / BILLION, in_place=False)
+        sample = make_tile(left, chosen, self._layout, 0, self._first_bars(left, left, 0), in_place=False)
 
         def count(tile: Tile) -> int:
             unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), bars=np.full_like(tile.bars, OUT_OF_REACH))
@@ -117,16 +120,20 @@ class _Search:
     def heaps(self) -> list[Heaps]:
         return self._left.heaps(EITHER) if self._within else self._left.heaps(LEFT) + self._right.heaps(RIGHT)
 
-    def _lay_out(self, vectors: Vectors, best: int) -> _Side:
+    def _first_bars(self, own: Vectors, others: Vectors, best: int) -> Singles:
+        floor = (self._floor if best else self._all_from) / BILLION
+        # Pairs that reach `all_from` take no place in a heap, so then nothing is known of those that do.
+        return first_bars(own, others, self._layout.terms, best if self._keep.all_from is None else 0, floor)
+
+    def _lay_out(self, vectors: Vectors, best: int, bars: Singles) -> _Side:
         rows = models = np.arange(len(vectors.docs))
         if self._keep.all_from is None:
             models = find_spare_copies(vectors, self._keep.best, self._layout.terms)
         searched, spare = rows[models == rows], rows[models != rows]
-        bar = (self._floor if best else self._all_from) / BILLION
         # A few texts against a large corpus need enough tiles of their own to keep the threads busy.
         count = max(math.ceil(len(searched) / self._layout.size), min(self._layout.fewest, len(searched) // 256))
         tiles = self._pool.map(
-            lambda chunk: make_tile(vectors, chunk, self._layout, best, bar), np.array_split(searched, count)
+            lambda chunk: make_tile(vectors, chunk, self._layout, best, bars), np.array_split(searched, count)
         )
         return _Side(list(tiles), vectors.docs[spare], np.searchsorted(searched, models[spare]))
 

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from bowsql.kernel.compiled import compiled
 from bowsql.kernel.lanes import DENSE_LANES, aligned_zeros
-from bowsql.kernel.vectors import Doubles, Integers, Positions, Rows, Vectors
+from bowsql.kernel.vectors import Doubles, Integers, Positions, Rows, Singles, Vectors
 
-Singles = NDArray[np.float32]
 Shorts = NDArray[np.uint16]
 
 # Two quantised weights, multiplied and shifted right by 16 bits, count in this unit. A sum of them cannot overflow.
@@ -70,7 +69,7 @@ class Layout(NamedTuple):
         return cls(terms, len(common) if is_dense else 0, skip, size, 2 * threads + 1)
 
 
-def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bar: float, in_place: bool = True) -> Tile:
+def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bars: Singles, in_place: bool = True) -> Tile:
     """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
     starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
     weights, slices = int(starts[-1]), -(-len(rows) // DENSE_LANES)
@@ -91,7 +90,7 @@ def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bar: floa
         heaps=np.zeros((len(rows), best), np.int64),
         bars=aligned_zeros((slices * DENSE_LANES,), np.float32),
     )
-    tile.bars[:] = bar
+    tile.bars[: len(rows)] = bars[rows]
     _lay_out(vectors, rows, layout.skip, tile, np.empty(weights), starts.copy())
     return tile
 

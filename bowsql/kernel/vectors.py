@@ -9,6 +9,7 @@ from bowsql.kernel.compiled import compiled
 
 Integers = NDArray[np.int32]
 Positions = NDArray[np.uint32]
+Singles = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
 Rows = NDArray[np.intp]
