@@ -101,6 +101,16 @@ def test_any_client_reads_the_file_under_any_name(tmp_path, schema):
     assert "v1.4" in str(client.sql("select tags from duckdb_databases() where database_name = 'other'").fetchall())
 
 
+@pytest.mark.parametrize("asks_first", [False, True])
+def test_a_file_just_built_can_be_opened_beside_the_corpus(tmp_path, asks_first):
+    with bowsql.connect(tmp_path / "c.duckdb") as corpus:
+        corpus.build(DOCUMENTS)
+        assert not asks_first or len(corpus.pairs()) == 1
+        with duckdb.connect(tmp_path / "c.duckdb") as client:
+            corpus.add(["red owl"])
+            assert client.sql("select count(*) from similarity").fetchall() == [(3,)]
+
+
 def test_a_corpus_from_a_newer_bowsql_is_refused(corpus):
     corpus.build(DOCUMENTS)
     corpus.sql("insert into bowsql_migrations values (9999)", write=True)

@@ -62,8 +62,8 @@ class DuckDBEngine(Engine):
         return f"{self.quote(self._catalog)}.{self.quote(self.schema)}"
 
     @contextmanager
-    def transaction(self, write: bool) -> Iterator[None]:
-        with self._connected(write), self._limited():
+    def transaction(self, write: bool, builds: bool = False) -> Iterator[None]:
+        with self._connected(write, builds), self._limited():
             self._catalog, self._current_schema, first = self._connection.execute(
                 "select current_database(), current_schema(), txid_current()"
             ).fetchall()[0]
@@ -216,9 +216,9 @@ class DuckDBEngine(Engine):
         return relation
 
     @contextmanager
-    def _connected(self, write: bool) -> Iterator[None]:
+    def _connected(self, write: bool, builds: bool) -> Iterator[None]:
         if isinstance(self._database, DatabaseFile):
-            with self._database.opened(write) as self._connection:
+            with self._database.opened(write, builds) as self._connection:
                 yield
         elif hasattr(self._database, "dialect"):
             from bowsql.engines.alchemy import connected

@@ -78,7 +78,7 @@ class Transcript(Engine):
         """Only counts are asked for, and there are no rows."""
         return pa.table({"total": [0]})
 
-    def transaction(self, write: bool) -> AbstractContextManager[None]:
+    def transaction(self, write: bool, builds: bool = False) -> AbstractContextManager[None]:
         raise TypeError("A transcript has no transactions.")
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
