@@ -39,7 +39,7 @@ class _Lent:
 
 class DuckDBEngine(Engine):
     dialect = "duckdb"
-    plain_join_rows = 15_000_000
+    plain_join_rows = 3_000_000
     block_join_rows = 20_000_000
     block_text_bytes = 40_000_000
     block_weights = 3_500_000

@@ -102,7 +102,8 @@ class DatabaseFile:
             raise NotFoundError(f"The folder for {self._shown} does not exist. Create it, or give --db another path.")
         path = quote_literal(str(self._path), "duckdb")
         options = f"type duckdb, storage_version '{STORAGE_VERSION}', row_group_size {BUILD_ROW_GROUP}"
-        connection = duckdb.connect(config={"temp_directory": f"{self._path}.tmp"})
+        # The file is closed after the commit, so what went to the log would be written a second time at once.
+        connection = duckdb.connect(config={"temp_directory": f"{self._path}.tmp", "checkpoint_threshold": "1MB"})
         return connection.execute(f"attach {path} as corpus ({options}); use corpus")
 
 

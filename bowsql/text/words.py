@@ -23,9 +23,12 @@ _INVISIBLE = re.compile("[\u00ad\u034f\u200d\u2060\ufe00-\ufe0f\U000e0100-\U000e
 _ENGLISH_ENDING = re.compile(r"'(?<=[^ \n'.]')(?:s|re|ve|ll|d|m)(?![^ \n'.])", re.IGNORECASE)
 _APOSTROPHE_OUTSIDE_NEGATION = re.compile(r"'(?!(?<=[^ \n'.]n')t(?![^ \n'.]))", re.IGNORECASE)
 _DOT_INSIDE_WORD = re.compile(r"\.(?<=[^ \n.]\.)(?=[^ \n.])")
-_UNSPACED_RUN = (
-    "[\u0e01-\u0e4e]+|[\u3005-\u3007\u3041-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+"
-)
+_THAI = "\u0e01-\u0e4e"
+_KANA_AND_HAN = "\u3005-\u3007\u3041-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_MARKS = "\u0300-\u036f\u20d0-\u20ff"
+# A pattern that opens with a plain class is searched for several times faster.
+_UNSPACED_RUN = f"[{_THAI}{_KANA_AND_HAN}](?:(?<=[{_THAI}])[{_THAI}]*|[{_KANA_AND_HAN}]*)"
+_MARKS_ON_NOTHING = f"[{_MARKS}](?<![^ \n].)[{_MARKS}]*"
 _ACCENTS = "(?<=[A-Za-z\u00c0-\u024f\u0370-\u03ff])[\u0300-\u036f]+"
 _STROKED = str.maketrans("øØłŁđĐħĦ", "oOlLdDhH")
 
@@ -99,7 +102,7 @@ class WordFinder:
             if (text := unicodedata.normalize("NFKC", spaced)) != spaced:
                 text = text.translate(self._alphabet)
             text = self._strip_accents(unicodedata.normalize("NFC", self._fold(text)))
-            text = re.sub(r"(?<![^ \n])[\u0300-\u036f\u20d0-\u20ff]+", "", text)
+            text = re.sub(_MARKS_ON_NOTHING, "", text)
             text = self._drop_endings(re.sub(_UNSPACED_RUN, _character_pairs, text))
         if self._mark_sentences:
             text = _DOT_INSIDE_WORD.sub(" ", text).replace(SENTENCE_END, f" {SENTENCE_END} ")
