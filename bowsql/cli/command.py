@@ -1,6 +1,5 @@
 """How a function becomes a command: the options that all share, the config file, and the open corpus."""
 
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -33,6 +32,8 @@ def _read_config(context: click.Context, _: click.Parameter, file: Any) -> None:
     """Top-level keys serve every command that has such an option; a `[command]` table serves one."""
     if file is None:
         return
+    import tomllib
+
     try:
         config = tomllib.loads(file.read())
     except (tomllib.TOMLDecodeError, UnicodeError) as error:

@@ -177,8 +177,10 @@ class DuckDBEngine(Engine):
         self._write_record(publication.record)
         for name in publication.emptied:
             self.execute(f"delete from {self.qualified(name)}")
+        temporary = [name for (name,) in self.rows(self.own_sql("temporary"))] if publication.derived else []
         for name, derived in publication.derived.items():
-            self.execute(f"create or replace view {self.qualified(name)} as\n{self._as_view(derived.select)}")
+            select = self._as_view(derived.select, temporary)
+            self.execute(f"create or replace view {self.qualified(name)} as\n{select}")
         for name, comment in publication.comments.items():
             kind = "view" if name in publication.derived else "table"
             self.execute(f"comment on {kind} {self.qualified(name)} is {self.literal(comment)}")
@@ -201,9 +203,9 @@ class DuckDBEngine(Engine):
         if isinstance(self._database, DatabaseFile):
             self._database.close()
 
-    def _as_view(self, select: str) -> str:
+    def _as_view(self, select: str, temporary: list[str]) -> str:
         """Plain names survive renaming the file. But a temporary table or a registered frame hides its namesake."""
-        hiding = [name for (name,) in self.rows(self.own_sql("temporary")) if self.qualified(name.lower()) in select]
+        hiding = [name for name in temporary if self.qualified(name.lower()) in select]
         if hiding and self.schema.lower() == "main":
             raise RefusedError(f"Your temporary `{hiding[0]}` would hide bowsql's table. Rename it, or use --schema.")
         return select if hiding else select.replace(f"{self.qualified_schema}.", "")

@@ -12,7 +12,7 @@ import threading
 from array import array
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from functools import wraps
+from functools import cache, wraps
 from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -100,6 +100,7 @@ def _cache_folders() -> Iterator[Path]:
     yield platformdirs.user_cache_path("bowsql")
 
 
+@cache
 def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 

@@ -63,8 +63,12 @@ def find_spare_copies(vectors: Vectors, best: int, terms: int) -> Rows:
     Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
     rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
     """
-    order = np.argsort(vectors.hashes, kind="stable")
-    models = np.empty_like(order)
+    # Sorting the values alone is many times quicker, and mostly shows that no row has so many copies.
+    ascending = np.sort(vectors.hashes)
+    crowded = ascending[best + 1 :][ascending[best + 1 :] == ascending[: -best - 1]]
+    order = np.flatnonzero(np.isin(vectors.hashes, crowded))
+    order = order[np.argsort(vectors.hashes[order], kind="stable")]
+    models = np.arange(len(vectors.docs))
     _find_spare_copies(vectors, order, best, np.zeros(terms), models)
     return models
 

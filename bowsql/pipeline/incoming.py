@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
 import pyarrow as pa
 
 from bowsql import sources
@@ -107,7 +106,7 @@ def _stage_stream(session: Session, source: Source) -> Incoming:
     def numbered() -> Iterator[pa.RecordBatch]:
         rows = 0
         for batch in documents.batches():
-            yield batch.append_column(position, pa.array(np.arange(rows, rows + len(batch))))
+            yield batch.append_column(position, pa.arange(rows, rows + len(batch)))
             rows += len(batch)
             session.progress(f"Loading ({rows:,} documents)", None)
 
