@@ -54,38 +54,43 @@ class Workspace(NamedTuple):
 
 
 def compare(left: Tile, right: Tile, floor: int, all_from: int, work: Workspace) -> Iterator[Pairs]:
-    """Update both tiles' heaps, and give the pairs that reach `all_from`. In one tile, a row sees to its own heap."""
+    """Update both tiles' heaps, and give the pairs that reach `all_from`. In one tile, a row meets those before it."""
+    same = left is right
+    # Where each term's postings end. In one tile they are taken in as their rows go by.
+    ends = right.posting_starts.copy() if same else right.posting_starts[1:]
     work.next_row[0] = 0
     while work.next_row[0] < len(left.docs):
-        yield work.found[: _compare(left, right, left is right, floor, all_from, work)].copy()
+        yield work.found[: _compare(left, right, same, ends, floor, all_from, work)].copy()
 
 
 @compiled
-def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, work: Workspace) -> int:
+def _compare(left: Tile, right: Tile, same: bool, ends: Positions, floor: int, all_from: int, work: Workspace) -> int:
     """Go on from `work.next_row` until `work.found` may overflow, and return the number of pairs listed there."""
     size, width, best = len(right.docs), len(right.bars), left.heaps.shape[1]
-    all_bars = work.no_bars if same else right.bars
     spread, found = work.spread, work.found
     a = first_row = int(work.next_row[0])
     listed = sparse_rows = 0
     while a < len(left.docs) and listed + size <= len(found):
         place = (a - first_row) % BATCH
         if place == 0 and len(work.dense_sums):
-            _sum_dense(left, a, right.dense, work.dense_sums)
+            _sum_dense(left, a, right.dense, min(a + BATCH, size) if same else size, work.dense_sums)
         start, first, middle, stop = left.starts[a], left.firsts[a], left.middles[a], left.starts[a + 1]
         # What was skipped, what each dense product loses to its shift, and float32's error.
         slack = float32(left.skipped[a] + (middle - first) * QUANTUM + (stop - first + 8) * 2.0**-23)
 
         scans = middle > first
         if scans:
-            count, sums, bars = width, work.all_sums, all_bars
-            _sum_all(left, a, right, work, place * width)
+            count, sums, bars = a if same else size, work.all_sums, right.bars
+            _sum_all(left, a, right, ends, work.dense_sums[place * width : place * width + count], sums)
         else:
             base = float32(2 * (sparse_rows % ROWS_PER_CLEARING))
-            count = _sum_sparse(left, a, right, all_bars, slack, base, work)
+            count = _sum_sparse(left, a, right, ends, slack, base, work)
             sums, bars = work.some_sums, work.some_bars
             # Enough nudges would lift a sum above the next base.
             sparse_rows = sparse_rows + 1 if (stop - first) * NUDGE < 0.5 else 0
+        # The last look at the sums reaches past their end.
+        for j in range(uint64(MASK_LANES)):
+            sums[uint64(count) + j] = 0.0
 
         is_spread = False
         # While a heap is not full, any pair would enter it. Taking the most promising first spares most rechecks.
@@ -100,7 +105,7 @@ def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, wor
                     mask &= mask - uint64(1)
                     b = uint32(hit) if scans else work.some_rows[hit]
                     bound, sums[hit] = sums[hit] + slack, 0.0
-                    if bound < min(left.bars[a], all_bars[b]) or (same and b == a):
+                    if bound < min(left.bars[a], right.bars[b]):
                         continue
                     if not is_spread:
                         is_spread = True
@@ -109,23 +114,25 @@ def _compare(left: Tile, right: Tile, same: bool, floor: int, all_from: int, wor
                     score = _score(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1])
                     if score >= all_from:
                         found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
-                        listed += int(not same or b < a)
+                        listed += 1
                     elif score >= floor:
                         offer(left.heaps, left.bars, a, score, right.docs[b])
-                        if not same:
-                            offer(right.heaps, right.bars, int(b), score, left.docs[a])
+                        offer(right.heaps, right.bars, int(b), score, left.docs[a])
                     bar = max(bar, left.bars[a])
         if is_spread:
             for p in range(start, stop):
                 spread[left.terms[p]] = 0.0
+        if same:
+            for p in range(start, stop):
+                ends[left.terms[p]] += 1
         a += 1
     work.next_row[0] = a
     return listed
 
 
-def _sum_dense(left: Tile, first_row: int, dense: Shorts, sums: Shorts) -> None:
+def _sum_dense(left: Tile, first_row: int, dense: Shorts, columns: int, sums: Shorts) -> None:
     slices, terms, _ = dense.shape
-    for part in range(slices):
+    for part in range((columns + DENSE_LANES - 1) // DENSE_LANES):
         for a in range(first_row, min(first_row + BATCH, len(left.docs))):
             span = int64(left.firsts[a]), int64(left.middles[a])
             if span[1] > span[0]:
@@ -133,19 +140,18 @@ def _sum_dense(left: Tile, first_row: int, dense: Shorts, sums: Shorts) -> None:
                 sum_dense_rows(sums, at, dense, part * terms, left.terms, left.quantised, span)
 
 
-def _sum_all(left: Tile, a: int, right: Tile, work: Workspace, dense_at: int) -> None:
+def _sum_all(left: Tile, a: int, right: Tile, ends: Positions, dense_sums: Shorts, sums: Singles) -> None:
     """A sum for every right row: that of the dense terms, plus the postings of the others."""
-    sums = work.all_sums
-    for j in range(uint64(len(right.bars))):
-        sums[j] = float32(work.dense_sums[uint64(dense_at) + j]) * float32(QUANTUM)
+    for j in range(uint64(len(dense_sums))):
+        sums[j] = float32(dense_sums[j]) * float32(QUANTUM)
     for p in range(uint64(left.middles[a]), uint64(left.starts[a + 1])):
         term, weight = left.terms[p], float32(left.weights[p])
-        for q in range(uint64(right.posting_starts[term]), uint64(right.posting_starts[term + uint32(1)])):
+        for q in range(uint64(right.posting_starts[term]), uint64(ends[term])):
             sums[right.posting_rows[q]] += weight * right.posting_weights[q]
 
 
 def _sum_sparse(
-    left: Tile, a: int, right: Tile, all_bars: Singles, slack: float32, base: float32, work: Workspace
+    left: Tile, a: int, right: Tile, ends: Positions, slack: float32, base: float32, work: Workspace
 ) -> int:
     """For a row with no dense terms: list the right rows whose sums reach a bar, touching only the postings."""
     sums, count, own_bar = work.sparse_sums, uint64(0), left.bars[a]
@@ -154,17 +160,15 @@ def _sum_sparse(
             sums[j] = 0.0
     for p in range(uint64(left.middles[a]), uint64(left.starts[a + 1])):
         term, weight = left.terms[p], float32(left.weights[p])
-        for q in range(uint64(right.posting_starts[term]), uint64(right.posting_starts[term + uint32(1)])):
+        for q in range(uint64(right.posting_starts[term]), uint64(ends[term])):
             b = right.posting_rows[q]
-            before, needed = max(sums[b], base), min(own_bar, all_bars[b]) + (base - slack)
+            before, needed = max(sums[b], base), min(own_bar, right.bars[b]) + (base - slack)
             sums[b] = before + (weight * right.posting_weights[q] + float32(NUDGE))
             if sums[b] >= needed and (before < needed or before == base):
                 work.some_rows[count] = b
                 count += uint64(1)
     for j in range(count):
-        work.some_sums[j], work.some_bars[j] = sums[work.some_rows[j]] - base, all_bars[work.some_rows[j]]
-    for j in range(uint64(MASK_LANES)):
-        work.some_sums[count + j] = 0.0
+        work.some_sums[j], work.some_bars[j] = sums[work.some_rows[j]] - base, right.bars[work.some_rows[j]]
     return int(int64(count))
 
 
