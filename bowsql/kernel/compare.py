@@ -1,7 +1,6 @@
 """The inner loop: the documents of one tile against those of another.
 
-Cheap arithmetic gives an upper bound on every score. Only a pair whose bound reaches the bar of one of its documents
-is scored in float64, rounded as SQL rounds it, and offered to their heaps. So ties cost no memory and none is missed.
+Cheap arithmetic gives an upper bound on every score, and recheck.py settles the few pairs that these bounds let by.
 Indices are unsigned in the hot loops, which spares the compiler a check for negative ones.
 """
 
@@ -12,9 +11,9 @@ import numpy as np
 from numpy import float32, int64, uint16, uint32, uint64
 
 from bowsql.kernel.compiled import compiled
-from bowsql.kernel.heaps import Pairs, offer
-from bowsql.kernel.lanes import DENSE_LANES, MASK_LANES, aligned_zeros, lowest_bit, reaching, sum_dense_rows
-from bowsql.kernel.rule import BILLION
+from bowsql.kernel.heaps import Pairs
+from bowsql.kernel.lanes import DENSE_LANES, MASK_LANES, aligned_zeros, sum_dense_rows
+from bowsql.kernel.recheck import Bounds, recheck
 from bowsql.kernel.tiles import OUT_OF_REACH, QUANTUM, Layout, Shorts, Tile
 from bowsql.kernel.vectors import Doubles, Integers, Positions, Singles
 
@@ -30,6 +29,7 @@ class Workspace(NamedTuple):
     """What one thread needs while it compares."""
 
     dense_sums: Shorts
+    all_rows: Positions
     all_sums: Singles
     sparse_sums: Singles
     # The left row's weights by term, or all zero.
@@ -45,12 +45,19 @@ class Workspace(NamedTuple):
     @classmethod
     def fitting(cls, layout: Layout) -> "Workspace":
         width = layout.size + DENSE_LANES + MASK_LANES
-        all_sums, sparse_sums, no_bars, some_sums, some_bars = (aligned_zeros((width,), float32) for _ in range(5))
-        no_bars[:] = OUT_OF_REACH
-        dense_sums = aligned_zeros((BATCH * width if layout.dense_terms else 0,), uint16)
-        some_rows, found = np.empty(width, uint32), np.empty((16 * width, 3), np.int32)
-        spread, next_row = np.zeros(layout.terms), np.zeros(1, np.int32)
-        return cls(dense_sums, all_sums, sparse_sums, spread, no_bars, some_rows, some_sums, some_bars, found, next_row)
+        return cls(
+            dense_sums=aligned_zeros((BATCH * width if layout.dense_terms else 0,), uint16),
+            all_rows=np.arange(width, dtype=uint32),
+            all_sums=aligned_zeros((width,), float32),
+            sparse_sums=aligned_zeros((width,), float32),
+            spread=np.zeros(layout.terms),
+            no_bars=np.full(width, OUT_OF_REACH, float32),
+            some_rows=np.empty(width, uint32),
+            some_sums=np.zeros(width, float32),
+            some_bars=np.zeros(width, float32),
+            found=np.empty((16 * width, 3), np.int32),
+            next_row=np.zeros(1, np.int32),
+        )
 
 
 def compare(left: Tile, right: Tile, floor: int, all_from: int, work: Workspace) -> Iterator[Pairs]:
@@ -66,64 +73,28 @@ def compare(left: Tile, right: Tile, floor: int, all_from: int, work: Workspace)
 @compiled
 def _compare(left: Tile, right: Tile, same: bool, ends: Positions, floor: int, all_from: int, work: Workspace) -> int:
     """Go on from `work.next_row` until `work.found` may overflow, and return the number of pairs listed there."""
-    size, width, best = len(right.docs), len(right.bars), left.heaps.shape[1]
-    spread, found = work.spread, work.found
+    size, width = len(right.docs), len(right.bars)
     a = first_row = int(work.next_row[0])
     listed = sparse_rows = 0
-    while a < len(left.docs) and listed + size <= len(found):
+    while a < len(left.docs) and listed + size <= len(work.found):
         place = (a - first_row) % BATCH
         if place == 0 and len(work.dense_sums):
             _sum_dense(left, a, right.dense, min(a + BATCH, size) if same else size, work.dense_sums)
-        start, first, middle, stop = left.starts[a], left.firsts[a], left.middles[a], left.starts[a + 1]
+        first, middle, stop = left.firsts[a], left.middles[a], left.starts[a + 1]
         # What was skipped, what each dense product loses to its shift, and float32's error.
         slack = float32(left.skipped[a] + (middle - first) * QUANTUM + (stop - first + 8) * 2.0**-23)
-
-        scans = middle > first
-        if scans:
-            count, sums, bars = a if same else size, work.all_sums, right.bars
-            _sum_all(left, a, right, ends, work.dense_sums[place * width : place * width + count], sums)
+        if middle > first:
+            count = a if same else size
+            _sum_all(left, a, right, ends, work.dense_sums[place * width : place * width + count], work.all_sums)
+            bounds = Bounds(count, work.all_rows, work.all_sums, right.bars, slack)
         else:
-            base = float32(2 * (sparse_rows % ROWS_PER_CLEARING))
-            count = _sum_sparse(left, a, right, ends, slack, base, work)
-            sums, bars = work.some_sums, work.some_bars
+            count = _sum_sparse(left, a, right, ends, slack, float32(2 * (sparse_rows % ROWS_PER_CLEARING)), work)
+            bounds = Bounds(count, work.some_rows, work.some_sums, work.some_bars, slack)
             # Enough nudges would lift a sum above the next base.
             sparse_rows = sparse_rows + 1 if (stop - first) * NUDGE < 0.5 else 0
-        # The last look at the sums reaches past their end.
-        for j in range(uint64(MASK_LANES)):
-            sums[uint64(count) + j] = 0.0
-
-        is_spread = False
-        # While a heap is not full, any pair would enter it. Taking the most promising first spares most rechecks.
-        is_cold = best > 0 and left.heaps[a, 0] == 0 and count >= 4 * best
-        promising = _least_of_maxima(sums, count, best) + slack if is_cold else float32(0)
-        for sweep in range(0 if promising > left.bars[a] else 1, 2):
-            their_bars, bar = (bars, left.bars[a]) if sweep else (work.no_bars, promising)
-            for at in range(0, count, MASK_LANES):
-                mask = reaching(sums, slack, their_bars, bar, at)
-                while mask:
-                    hit = uint64(at) + lowest_bit(mask)
-                    mask &= mask - uint64(1)
-                    b = uint32(hit) if scans else work.some_rows[hit]
-                    bound, sums[hit] = sums[hit] + slack, 0.0
-                    if bound < min(left.bars[a], right.bars[b]):
-                        continue
-                    if not is_spread:
-                        is_spread = True
-                        for p in range(start, stop):
-                            spread[left.terms[p]] = left.weights[p]
-                    score = _score(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1])
-                    if score >= all_from:
-                        found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
-                        listed += 1
-                    elif score >= floor:
-                        offer(left.heaps, left.bars, a, score, right.docs[b])
-                        offer(right.heaps, right.bars, int(b), score, left.docs[a])
-                    bar = max(bar, left.bars[a])
-        if is_spread:
-            for p in range(start, stop):
-                spread[left.terms[p]] = 0.0
+        listed += recheck(left, a, right, bounds, floor, all_from, work.spread, work.no_bars, work.found[listed:])
         if same:
-            for p in range(start, stop):
+            for p in range(left.starts[a], stop):
                 ends[left.terms[p]] += 1
         a += 1
     work.next_row[0] = a
@@ -170,21 +141,3 @@ def _sum_sparse(
     for j in range(count):
         work.some_sums[j], work.some_bars[j] = sums[work.some_rows[j]] - base, right.bars[work.some_rows[j]]
     return int(int64(count))
-
-
-def _least_of_maxima(sums: Singles, count: int, groups: int) -> float32:
-    """A value that at least `groups` sums reach, and not many more. Positive floats order as their bits do."""
-    length, least = uint64(count // groups), np.int32(2**31 - 1)
-    for group in range(uint64(groups)):
-        most = np.int32(0)
-        for j in range(length):
-            most = max(most, float32(sums[group * length + j]).view(np.int32))
-        least = min(least, most)
-    return np.int32(least).view(float32)
-
-
-def _score(spread: Doubles, terms: Positions, weights: Doubles, start: uint32, stop: uint32) -> int:
-    total = 0.0
-    for p in range(uint64(start), uint64(stop)):
-        total += spread[terms[p]] * weights[p]
-    return int(total * BILLION + 0.5)
