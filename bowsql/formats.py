@@ -166,11 +166,21 @@ def _write_table(grid: _Grid, stream: Any, header: bool) -> None:
     if len(grid.cells) <= MOST_RICH_ROWS and stream.isatty():
         _write_rich_table(grid, stream, header)
         return
-    widths = [min(max(map(len, column)), 60) for column in zip(grid.names, *grid.cells, strict=True)]
+    widths = [min(max(map(_width, column)), 60) for column in zip(grid.names, *grid.cells, strict=True)]
     rule = ["─" * width if name else "" for name, width in zip(grid.names, widths, strict=True)]
     pads = [str.rjust if numeric else str.ljust for numeric in grid.numeric]
     for cells in [grid.names, rule] * header + grid.cells:
-        stream.write("  ".join(pad(c, w) for pad, c, w in zip(pads, cells, widths, strict=True)).rstrip() + "\n")
+        padded = (pad(c, w + len(c) - _width(c)) for pad, c, w in zip(pads, cells, widths, strict=True))
+        stream.write("  ".join(padded).rstrip() + "\n")
+
+
+def _width(cell: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two and a combining accent none."""
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)
 
 
 def _write_rich_table(grid: _Grid, stream: Any, header: bool) -> None:

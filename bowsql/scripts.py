@@ -1,6 +1,7 @@
 """Finding and rendering the SQL scripts. Nothing here connects to a database."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -30,6 +31,12 @@ def render(script: str, dialect: str, values: Mapping[str, object]) -> str:
 def quote_name(name: str, dialect: str) -> str:
     quote = "`" if dialect == "spark" else '"'
     return quote + name.replace(quote, quote * 2) + quote
+
+
+def name_parts(dotted: str, fold: Callable[[str], str] = str) -> list[str]:
+    """The parts of a name such as `shop."Order lines"`, without their quotes. Those that had none are folded."""
+    parts = re.findall(r'"((?:[^"]|"")*)"|`([^`]*)`|([^.]+)', dotted)
+    return [double.replace('""', '"') or back or fold(bare) for double, back, bare in parts]
 
 
 def quote_literal(value: str | float | None, dialect: str) -> str:

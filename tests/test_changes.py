@@ -278,3 +278,12 @@ def test_a_document_past_the_size_limit_is_refused(corpus, monkeypatch):
     monkeypatch.setattr(incoming, "LONGEST_DOCUMENT", 10)
     with pytest.raises(bowsql.RefusedError, match="11 bytes"):
         corpus.build(["red red fox"])
+
+
+def test_no_partition_may_be_named_like_a_column_that_it_would_stand_beside(corpus):
+    corpus.build([{"body": "red fox", "tenant": "a"}], partition_by="tenant")
+    tables = corpus.tables
+    beside = {column.name for table in (tables.vocabulary, tables.similarity, tables.neighbors) for column in table.c}
+    for name in beside - {"tenant"}:
+        with pytest.raises(bowsql.BowsqlError, match="would clash"):
+            corpus.build([{"body": "red fox", name: "a"}], partition_by=name, replace=True)

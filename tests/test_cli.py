@@ -57,6 +57,7 @@ def test_help_loads_no_heavy_library():
         ("build --memory-limit lots", 2, "2GB"),
         ("build --table absent", 3, "--table"),
         ("build --keep body", 2, "source"),
+        ("match d.csv --into model_terms", 2, "another command"),
         ("similar 9", 4, "search"),
         ("pairs -n many", 2, "-n"),
         ("pairs --colour", 2, "--help"),
@@ -78,6 +79,18 @@ def test_a_mistake_gets_a_short_error_and_changes_nothing(built, arguments, code
     assert len(done.err.splitlines()) <= 2
     assert "secret" not in done.err
     assert (built("status").out, sorted(Path().iterdir())) == before
+
+
+@pytest.mark.parametrize("command", ["match", "build", "add"])
+def test_output_never_replaces_a_source(built, command):
+    before = Path("d.csv").read_text()
+    done = built(command, "d.csv", "--output", "./d.csv")
+    assert (done.code, "which this command reads" in done.err, Path("d.csv").read_text()) == (2, True, before)
+
+
+def test_a_piped_table_lines_up_wide_characters(cli):
+    lines = cli("sql", "select unnest(['狐狸', 'a fox']) as t, 1 as n", "--db", ":memory:").out.splitlines()
+    assert lines[2:] == ["狐狸   1", "a fox  1"]
 
 
 def test_negative_ids(cli):

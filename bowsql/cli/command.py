@@ -81,6 +81,7 @@ RESULTS = [
     option("--output", "-o", metavar="FILE", help="Write to a .csv, .tsv, .jsonl, .parquet or .txt file."),
 ]
 PARTITION = option("--partition", metavar="VALUE", help="The partition, in a corpus built with --partition-by.")
+_FILE_OPTIONS = ("stop_words", "synonyms")
 _PAIR_RULE = {"top_k", "min_similarity", "all_pairs"}
 
 
@@ -118,9 +119,11 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
     def make(function: Callable[..., None]) -> click.Command:
         def invoke(**values: Any) -> None:
             arguments = {p.name: values.pop(p.name) for p in parameters if isinstance(p, click.Argument) and p.name}
+            call = _call(values)
+            call.output.check_is_none_of([*arguments.get("sources", ()), *map(call.options.get, _FILE_OPTIONS)])
             # A reader such as `head` has seen all that it wants.
             with suppress(BrokenPipeError):
-                function(_call(values), **arguments)
+                function(call, **arguments)
 
         everything = [*parameters, *results, *SHARED]
         # An id may be negative, and so look like an option.

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +34,13 @@ class Output:
                 with Path(self.path).open("rb") as file:
                     if file.read(12).endswith(b"DUCK"):
                         raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
+
+    def check_is_none_of(self, values: Iterable[str | None]) -> None:
+        """Refuse to write over a file that the same command is given to read."""
+        if self.path and Path(self.path).is_file():
+            for value in filter(None, values):
+                if Path(value).is_file() and Path(value).samefile(self.path):
+                    raise UsageError(f"--output would replace {value}, which this command reads. Choose another file.")
 
     def show(self, result: Result, rows_by_default: bool = True) -> None:
         if self.path:

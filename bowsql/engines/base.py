@@ -33,7 +33,11 @@ class BlockJob:
     blocks: int
 
     def block_pairs(self) -> list[tuple[int, int]]:
-        return [(i, j) for i in range(self.blocks) for j in range(self.blocks if self.right else i + 1)]
+        return pair_blocks(self.blocks, within_one_set=self.right is None)
+
+
+def pair_blocks(blocks: int, within_one_set: bool) -> list[tuple[int, int]]:
+    return [(i, j) for i in range(blocks) for j in range(i + 1 if within_one_set else blocks)]
 
 
 @dataclass(frozen=True)
@@ -190,10 +194,7 @@ class Engine(ABC):
 
     def user_table(self, name: str) -> str:
         """A table name as a user typed it, each part quoted so that it stays a name."""
-        parts = re.findall(r'"((?:[^"]|"")*)"|`([^`]*)`|([^.]+)', name)
-        return ".".join(
-            self.quote(double.replace('""', '"') or back or self.fold(bare)) for double, back, bare in parts
-        )
+        return ".".join(map(self.quote, scripts.name_parts(name, self.fold)))
 
     def fold(self, name: str) -> str:
         """What an unquoted name means."""

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from typing import NoReturn
 
 import pyarrow as pa
 
-from bowsql.engines.base import BlockJob, Engine, Publication
+from bowsql.engines.base import BlockJob, Engine
 from bowsql.engines.resources import Resources
 from bowsql.text import Analyzer
 
@@ -78,17 +79,10 @@ class Transcript(Engine):
         """Only counts are asked for, and there are no rows."""
         return pa.table({"total": [0]})
 
-    def transaction(self, write: bool, builds: bool = False) -> AbstractContextManager[None]:
-        raise TypeError("A transcript has no transactions.")
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("A transcript has no database.")
 
-    def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
-        raise TypeError("A transcript runs nothing.")
-
-    def columns(self, relation: str) -> dict[str, str]:
-        raise TypeError("A transcript has no tables.")
-
-    def publish(self, publication: Publication) -> None:
-        raise TypeError("A transcript has no readers.")
+    transaction = run_user_sql = columns = publish = _refuse
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -65,6 +65,7 @@ def _refresh(session: Session, before: State, change: Change, needs_terms: bool 
         work.method = _score(session, work.documents)
     if session.produced:
         session.progress("Saving", None)
+        session.inline("state/term_totals")
         session.state = replace(session.state, build=before.build + 1, **session.first("state/totals")._asdict())
         work.emptied = store.publish_build(session)
     return summarise(session, change, work)
@@ -132,7 +133,7 @@ def _settle_partition_column(session: Session) -> None:
 
 
 def _check_terms_remain(session: Session) -> None:
-    found, settings = session.first("build/67_term_totals"), session.settings
+    found, settings = session.first("state/term_totals"), session.settings
     if not found.terms:
         raise SourceError(
             "The documents hold no terms: they are empty, or all stop words. Check --body, or try --stop-words none."

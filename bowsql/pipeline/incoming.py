@@ -111,9 +111,4 @@ def _stage_stream(session: Session, source: Source) -> Incoming:
             session.progress(f"Loading ({rows:,} documents)", None)
 
     session.tables["incoming"] = session.engine.load_briefly("incoming", documents.schema.append(position), numbered())
-    notes = []
-    if documents.spilled_rows:
-        notes.append(f"Rows that spill text into unnamed columns, which was not read: {documents.spilled_rows:,}.")
-    if documents.skipped_files:
-        notes.append(f"Files skipped for their extension: {documents.skipped_files:,}.")
-    return Incoming(documents.columns, documents.untyped_ids, notes)
+    return Incoming(documents.columns, documents.untyped_ids, documents.notes)

@@ -5,7 +5,7 @@ from functools import partial
 
 import pyarrow as pa
 
-from bowsql.engines.base import PAIR_SCHEMA, BlockJob
+from bowsql.engines.base import PAIR_SCHEMA, BlockJob, pair_blocks
 from bowsql.kernel import Keep, TooManyPairsError
 from bowsql.kernel.rule import BILLION
 from bowsql.pipeline.session import Session
@@ -22,7 +22,7 @@ def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks:
     def report(share: float) -> None:
         session.progress("Finding candidate pairs", share)
 
-    block_pairs = blocks * blocks if right else blocks * (blocks + 1) // 2
+    block_pairs = len(pair_blocks(blocks, right is None))
     function = partial(nominate_block, keep, right is None, most_pairs, block_pairs)
     return session.engine.run_kernel(
         BlockJob(function, weights(left), weights(right) if right else None, blocks), report

@@ -24,6 +24,10 @@ PUBLIC = {
     "bowsql_status": "The one row is the corpus: its counts, its settings and whether it is stale.",
 }
 PRIVATE = ("bowsql_migrations", "bowsql_corpus", "bowsql_documents", "bowsql_parts", "bowsql_forms", "bowsql_synonyms")
+MINED = (
+    *("duplicates", "clusters", "cluster_merges", "topics", "document_topics"),
+    *("predictions", "model_terms", "model_labels", "model_quality", "model_held_out"),
+)
 # A comment marks the tables that later commands leave behind as bowsql's own.
 MINING_MARK = "bowsql mining: "
 MATCH_MARK = "bowsql match: "
@@ -106,6 +110,7 @@ def check_result_names(session: Session, names: list[str], mark: str = MINING_MA
     """Refuse to replace a table that the same kind of command did not create."""
     existing = session.engine.objects()
     for name in names:
+        assert mark == MATCH_MARK or name in MINED
         if name.lower() in existing and not (existing[name.lower()] or "").startswith(mark):
             remedy = "Give --into another name" if mark == MATCH_MARK else "Rename it, or build in another --schema"
             raise RefusedError(f"There is already a `{name}` that this command did not create. {remedy}.")

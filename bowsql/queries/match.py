@@ -16,8 +16,6 @@ from bowsql.queries.new_texts import check_analysis, weigh_texts
 from bowsql.result import Result, counted
 from bowsql.settings import Settings, parse_option
 
-MINING_TABLES = ("duplicates", "clusters", "cluster_merges", "topics", "document_topics", "predictions")
-
 
 def match(
     session: Session,
@@ -79,6 +77,6 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
 def _table_name(name: str) -> str:
     if not re.fullmatch(r"[^\W\d]\w{0,47}", name) or name.lower().startswith("bowsql_"):
         raise UsageError(f"--into takes a plain table name, to be made in the corpus's schema, not {name!r}.")
-    if name.lower() in MINING_TABLES:
+    if name.lower() in store.MINED:
         raise UsageError(f"--into {name} would take the name of another command's table. Choose another.")
     return name.lower()

@@ -1,6 +1,5 @@
 """Reads a table or a query from a database other than the corpus's own."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
-from bowsql.scripts import quote_name
+from bowsql.scripts import name_parts, quote_name
 from bowsql.sources.columns import choose_columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from sqlalchemy import URL, Engine
 
 FETCH_ROWS = 1000
-NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^.]+)')
 
 
 def open_database(
@@ -118,7 +116,7 @@ class _Source:
         """The user's query, or one for just the needed columns of their table."""
         if not self.table:
             return self.query
-        table = ".".join(quote(quoted.replace('""', '"') or bare) for quoted, bare in NAME_PART.findall(self.table))
+        table = ".".join(map(quote, name_parts(self.table)))
         columns = choose_columns(names_of(f"select * from {table} where 1 = 0"), self.options, self.name)
         return f"select {', '.join(map(quote, columns.names))} from {table}"
 

@@ -40,8 +40,8 @@ def open_delimited(file: File, options: SourceOptions) -> Part | None:
                 for batch in _parse(block, layout, positions + unnamed).to_batches():
                     part.spilled_rows += _rows_with_text(batch.columns[len(positions) :])
                     cells = dict(zip(columns.names, batch.columns, strict=False))
-                    if columns.id is not None:
-                        cells[columns.id] = pc.utf8_trim_whitespace(cells[columns.id])
+                    for label in filter(None, {columns.id, columns.title} - set(columns.body)):
+                        cells[label] = pc.utf8_trim_whitespace(cells[label])
                     yield pa.RecordBatch.from_arrays(list(cells.values()), names=columns.names)
 
     part = streamed_part(file.name, columns, pa.schema([(name, TEXT) for name in columns.names]), rows)

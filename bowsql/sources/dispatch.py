@@ -18,7 +18,7 @@ def open_source(source: Any, options: SourceOptions, scratch: Scratch) -> Iterat
     files, skipped = find_files(os.fspath(source), options, scratch)
     for part in _open_files(os.fspath(source), files, options, scratch):
         if part is not None:
-            part.skipped_files, skipped = skipped, 0
+            part.skipped_files, skipped = skipped, []
         yield part
 
 

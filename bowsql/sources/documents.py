@@ -21,11 +21,8 @@ class Documents(Protocol):
     untyped_ids: bool
     """Whether the ids are text as typed into a CSV file or a spreadsheet, which may all be integers."""
 
-    spilled_rows: int
-    """Rows with text in unnamed columns. Final once `batches` is exhausted."""
-
-    skipped_files: int
-    """Files of a folder or glob that were left out because of their extension."""
+    notes: list[str]
+    """What was left unread. Final once `batches` is exhausted."""
 
     def batches(self) -> Iterator["pa.RecordBatch"]:
         """Stream the documents once, in source order."""

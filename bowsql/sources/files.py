@@ -86,22 +86,22 @@ def _reporting(name: str) -> Iterator[None]:
         raise SourceError(f"Cannot read {name}: {cause}. Check that the file is whole and readable.") from error
 
 
-def find_files(source: str, options: SourceOptions, scratch: Scratch) -> tuple[list[File], int]:
-    """The files to read, either all documents or all tables, and how many others were passed over."""
+def find_files(source: str, options: SourceOptions, scratch: Scratch) -> tuple[list[File], list[str]]:
+    """The files to read, either all documents or all tables, and the names of the others."""
     _check(options)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
     with _reporting(source):
         if source == "-":
-            return [_piped("standard input", sys.stdin.buffer, options, scratch)], 0
+            return [_piped("standard input", sys.stdin.buffer, options, scratch)], []
         if path.is_file():
             if not (kind := _format(path, options)):
                 raise SourceError(f"Cannot tell the format of {source}. Give --source-format {FORMAT_CHOICES}.")
-            return [File(path, source, Path(source).as_posix(), kind, options.encoding)], 0
+            return [File(path, source, Path(source).as_posix(), kind, options.encoding)], []
         if source and path.is_dir():
             return _collect(source, path, list(_walk(path)), options, unknown="")
         if source and path.exists():
             with path.open("rb") as pipe:
-                return [_piped(source, pipe, options, scratch)], 0
+                return [_piped(source, pipe, options, scratch)], []
         if glob.escape(source) == source:
             raise SourceError(f"There is no file or folder {source[:200]!r}. Check the path.")
         root = Path(*takewhile(lambda part: glob.escape(part) == part, path.parts))
@@ -147,8 +147,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _collect(
     source: str, root: Path, paths: list[Path], options: SourceOptions, unknown: str
-) -> tuple[list[File], int]:
-    files, skipped = [], 0
+) -> tuple[list[File], list[str]]:
+    files, skipped = [], []
     for path in sorted(paths):
         relative = path.relative_to(root)
         if path.name == "_SUCCESS" or "_temporary" in relative.parts or path.name.startswith("~$"):
@@ -156,7 +156,7 @@ def _collect(
         if kind := _format(path, options, unknown if path.suffix else "text"):
             files.append(File(path, str(path), relative.as_posix(), kind, options.encoding))
         else:
-            skipped += 1
+            skipped.append(relative.as_posix())
     if not files:
         raise SourceError(f"{source} has no files that bowsql can read. Check the path, or give --source-format.")
     example = {file.is_document: file.id for file in files}

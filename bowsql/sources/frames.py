@@ -29,7 +29,9 @@ def open_pandas(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
 
 
 def _from_series(series: Any) -> pa.Array:
-    return from_values(series) if series.dtype == object else pa.array(series, from_pandas=True)
+    # Arrow would keep a period as its ordinal, and an interval as a record.
+    is_opaque = series.dtype.name.startswith(("object", "period", "interval"))
+    return from_values(series) if is_opaque else pa.array(series, from_pandas=True)
 
 
 def open_polars(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:

@@ -1,6 +1,6 @@
 """A part is one file, frame or query whose rows have been given the shape of documents."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -27,7 +27,7 @@ class Part:
     batches: Iterable[pa.RecordBatch]
     untyped_ids: bool = False
     spilled_rows: int = 0
-    skipped_files: int = 0
+    skipped_files: Sequence[str] = ()
 
 
 def streamed_part(name: str, columns: Columns, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]) -> Part:

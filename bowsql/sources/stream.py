@@ -4,13 +4,16 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bowsql.errors import SourceError
-from bowsql.sources.arrays import common_type, convert
+from bowsql.sources.arrays import TEXT, common_type, convert
 from bowsql.sources.columns import Columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
 from bowsql.sources.scratch import Scratch
+
+TOTALS = "^(grand |sub-?)?totals?:?$"
 
 
 class Stream:
@@ -28,18 +31,35 @@ class Stream:
         schemas = {schema for part in parts for schema in part.schemas}
         self.schema = pa.schema([(name, common_type(each.field(name).type for each in schemas)) for name in names])
         self.untyped_ids = any(part.untyped_ids for part in parts) and not any(map(_has_typed_text_ids, parts))
-        self.spilled_rows = 0
-        self.skipped_files = sum(part.skipped_files for part in parts)
+        self.notes: list[str] = []
 
     def batches(self) -> Iterator[pa.RecordBatch]:
+        totals = 0
         try:
             for part in self._parts:
                 for batch in part.batches:
-                    arrays = list(map(convert, batch.columns, self.schema.types))
+                    kept = _without_totals(batch) if part.untyped_ids and part.columns.id is not None else batch
+                    totals += len(batch) - len(kept)
+                    arrays = list(map(convert, kept.columns, self.schema.types))
                     yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
-                self.spilled_rows += part.spilled_rows
         finally:
             self._close()
+        if spilled := sum(part.spilled_rows for part in self._parts):
+            self.notes.append(f"Rows that spill text into unnamed columns, which was not read: {spilled:,}.")
+        if totals:
+            self.notes.append(f"Rows of totals, which are not documents: {totals:,}.")
+        if skipped := [name for part in self._parts for name in part.skipped_files]:
+            self.notes.append(f"Files skipped for their extension: {len(skipped):,}, such as {skipped[0]}.")
+
+
+def _without_totals(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """A sheet's row of totals has that word in place of an id, and no other word as its title or text."""
+    ids = convert(batch["id"], TEXT)
+    named = pc.fill_null(pc.match_substring_regex(ids, TOTALS, ignore_case=True), False)
+    if not named.true_count:
+        return batch
+    worded = [pc.fill_null(pc.match_substring_regex(batch[name], r"\pL"), False) for name in ("title", "body")]
+    return batch.filter(pc.invert(pc.and_not(named, pc.or_(*worded))))
 
 
 def _check_ids(parts: Sequence[Part]) -> None:

@@ -88,7 +88,15 @@ def test_cells_stay_as_typed(load, write):
 def test_text_in_unnamed_columns_is_counted_but_row_labels_are_not(write):
     documents = read([write("d.csv", ",body,,\n0,red, fox, hen\n1,owl,, \n2,elk,,x\n")], SourceOptions())
     assert sum(map(len, documents.batches())) == 3
-    assert documents.spilled_rows == 2
+    assert documents.notes == ["Rows that spill text into unnamed columns, which was not read: 2."]
+
+
+def test_totals_are_not_documents_unless_they_have_words(write):
+    rows = "id,title,body,hours\n1, Fox, red fox,2\nSubtotal,,,2\nTotal,Total,oil and gas,1\nGRAND TOTAL:,,2,3\n"
+    documents = read([write("d.csv", rows)], SourceOptions())
+    found = [tuple(row.values()) for batch in documents.batches() for row in batch.to_pylist()]
+    assert found == [("1", "Fox", " red fox"), ("Total", "Total", "oil and gas")]
+    assert documents.notes == ["Rows of totals, which are not documents: 2."]
 
 
 @pytest.mark.parametrize("header", ["body\n", ""])

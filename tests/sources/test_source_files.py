@@ -14,6 +14,12 @@ PAGE = """<title>Owls &amp; elk</title><style>p {}</style>
 <h1>Birds</h1><p>un<b>believ</b>able<br>owls</p><script>var x</script><div hidden><svg></svg>no</div><li>a<li>b"""
 
 
+def test_markdown_keeps_a_links_text_and_not_its_address(write, load):
+    text = '# [Foxes](a.md)\nSee [dens](https://x.org/Den_(fox) "Dens"), ![a cub](img/cub.png) and cells[i](x).'
+    (document,) = load(write("fox.md", text)).to_pylist()
+    assert document["body"] == "# [Foxes]\nSee [dens], ![a cub] and cells[i](x)."
+
+
 def test_a_folder_of_documents(write, tmp_path):
     write("notes/fox.txt", "\ufeffred fox")
     write("notes/deep/hen.md", "# Hens\nblue hen")
@@ -31,7 +37,7 @@ def test_a_folder_of_documents(write, tmp_path):
         ("owl.HTML", "Owls & elk", "Birds\nunbelievable\nowls\na\nb"),
         ("zip.txt.gz", "zip", "elk"),
     ]
-    assert documents.skipped_files == 1
+    assert documents.notes == ["Files skipped for their extension: 1, such as logo.png."]
 
 
 def test_a_glob_gives_ids_below_its_fixed_part(load, write, tmp_path):

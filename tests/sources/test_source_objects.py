@@ -76,6 +76,12 @@ def test_pandas_with_missing_values_mixed_columns_and_an_index(load):
     assert load(frame["title"])["body"].to_pylist() == ["a", "", "c"]
 
 
+def test_pandas_periods_are_kept_as_they_read(load):
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"body": ["fox", "hen"], "month": pd.PeriodIndex(["2026-03", None], freq="M")})
+    assert load(frame, keep=("month",))["month"].to_pylist() == ["2026-03", None]
+
+
 def test_polars_eager_and_lazy(load):
     pl = pytest.importorskip("polars")
     frame = pl.DataFrame(

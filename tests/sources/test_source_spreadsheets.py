@@ -34,7 +34,8 @@ def test_the_first_sheet_with_a_header_is_read(workbook):
         {"id": "101", "title": None, "body": "red fox", "stars": 4, "size": "1", "seen": datetime(2026, 1, 2)},
         {"id": "007", "title": None, "body": "42", "stars": None, "size": "big", "seen": datetime(2026, 1, 2, 3, 4)},
     ]
-    assert (documents.untyped_ids, documents.spilled_rows) == (True, 1)
+    assert documents.untyped_ids
+    assert documents.notes == ["Rows that spill text into unnamed columns, which was not read: 1."]
 
 
 def test_a_named_sheet_without_a_header(load, workbook):
