@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bowsql import Result, UsageError
-from bowsql.formats import needs_formula_guard, printable
+from bowsql.formats import printable
 from bowsql.result import counted, file_format
 
 # Work that ends sooner shows no progress bar.
@@ -49,8 +49,11 @@ class Output:
             result.dump(sys.stdout, self.format or "table")
             sys.stdout.flush()
         format = file_format(self.path, self.format) if self.path else self.format
-        if format in ("csv", "tsv") and needs_formula_guard(result.to_arrow()):
-            self.tell("Text that starts like a formula got a leading apostrophe. JSONL and Parquet are verbatim.")
+        if format in ("csv", "tsv") and not self.quiet:
+            from bowsql.formats.exports import needs_formula_guard
+
+            if needs_formula_guard(result.to_arrow()):
+                say("Text that starts like a formula got a leading apostrophe. JSONL and Parquet are verbatim.")
         self.tell(*result.notes, *[f"Wrote {counted(len(result), 'row')} to {self.path}."] * bool(self.path))
 
     def tell(self, *messages: str) -> None:
