@@ -12,11 +12,13 @@ from servers import postgres_server, spark_session
 import bowsql
 from bowsql.cli.main import run
 from bowsql.engines.duckdb import DuckDBEngine
+from bowsql.mining import weights
 
 ENGINES = os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",")
 if os.environ.get("BOWSQL_TEST_AS_LARGE"):
-    # Small corpora then take the paths of large ones: the kernel, and work in blocks.
+    # Small corpora then take the paths of large ones: the kernel, work in blocks, and threaded products.
     DuckDBEngine.plain_join_rows, DuckDBEngine.block_join_rows, DuckDBEngine.block_weights = 0, 20_000, 3_000
+    weights.FEWEST_THREADED_WEIGHTS = 0
 _schemas = (f"test_{number}" for number in itertools.count())
 
 settings.register_profile(

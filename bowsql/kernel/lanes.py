@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 
 DENSE_LANES = 256
 MASK_LANES = 64
+PRODUCT_LANES = 16
 CACHE_LINE = 64
 
 
@@ -43,19 +44,28 @@ def sum_dense_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms
 
     All but `terms` hold uint16, `at` counts from the start of `sums`, and `base` counts rows of `DENSE_LANES`.
     """
-    from numba.core import cgutils
-
     narrow, wide = (ir.VectorType(ir.IntType(bits), DENSE_LANES) for bits in (16, 32))
-    total = cgutils.alloca_once_value(builder, narrow(None))
-    start, stop = cgutils.unpack_tuple(builder, span)
-    with cgutils.for_range(builder, stop, start=start) as loop:
-        term = builder.zext(builder.load(builder.gep(terms, [loop.index])), base.type)
+
+    def add(total: Any, term: Any, weight: Any) -> Any:
         row = _lanes(builder, rows, builder.mul(builder.add(base, term), base.type(DENSE_LANES)), narrow)
-        weight = _repeated(builder, builder.load(builder.gep(weights, [loop.index])), DENSE_LANES)
         product = builder.mul(builder.zext(builder.load(row, align=2), wide), builder.zext(weight, wide))
-        high_half = builder.trunc(builder.lshr(product, wide([16] * DENSE_LANES)), narrow)
-        builder.store(builder.add(builder.load(total), high_half), total)
-    builder.store(builder.load(total), _lanes(builder, sums, at, narrow), align=2)
+        return builder.add(total, builder.trunc(builder.lshr(product, wide([16] * DENSE_LANES)), narrow))
+
+    builder.store(_sum_over(builder, terms, weights, span, narrow, add), _lanes(builder, sums, at, narrow), align=2)
+
+
+@built_in(None)
+def sum_weighted_rows(
+    builder: Any, sums: Any, at: Any, rows: Any, column: Any, width: Any, terms: Any, weights: Any, span: Any
+) -> None:
+    """For `PRODUCT_LANES` float32 columns, `sums[at:] = sum(weights[p] * rows[terms[p], column:] for p in ...)`."""
+    singles = ir.VectorType(ir.FloatType(), PRODUCT_LANES)
+
+    def add(total: Any, term: Any, weight: Any) -> Any:
+        row = _lanes(builder, rows, builder.add(builder.mul(term, width), column), singles)
+        return builder.fadd(total, builder.fmul(builder.load(row, align=4), weight))
+
+    builder.store(_sum_over(builder, terms, weights, span, singles, add), _lanes(builder, sums, at, singles), align=4)
 
 
 @built_in(np.uint64)
@@ -76,6 +86,19 @@ def reaching(builder: Any, sums: Any, slack: Any, bars: Any, bar: Any, at: Any) 
 def lowest_bit(builder: Any, mask: Any) -> Any:
     """The position of the lowest bit that is set."""
     return builder.cttz(mask, ir.IntType(1)(1))
+
+
+def _sum_over(builder: Any, terms: Any, weights: Any, span: Any, vector: Any, add: Callable[..., Any]) -> Any:
+    """A total that stays in registers while `add` is given each term of the span, and its weight in every lane."""
+    from numba.core import cgutils
+
+    total = cgutils.alloca_once_value(builder, vector(None))
+    start, stop = cgutils.unpack_tuple(builder, span)
+    with cgutils.for_range(builder, stop, start=start) as loop:
+        term, weight = (builder.load(builder.gep(array, [loop.index])) for array in (terms, weights))
+        term, weight = builder.zext(term, start.type), _repeated(builder, weight, vector.count)
+        builder.store(add(builder.load(total), term, weight), total)
+    return builder.load(total)
 
 
 def _lanes(builder: Any, data: Any, at: Any, vector: Any) -> Any:

@@ -13,6 +13,8 @@ from bowsql.pipeline.session import Session
 
 MOST_WEIGHTS = 200_000_000
 BYTES_PER_WEIGHT = 48
+# Fewer do not repay loading compiled code and starting threads.
+FEWEST_THREADED_WEIGHTS = 500_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,15 @@ def read_weights(session: Session) -> dict[int, Weights]:
             used = np.flatnonzero(np.bincount(rows.indices)).astype(np.int32)
             found[int(parts[members[0]])] = Weights(rows[:, used], numbers[members], used)
     return found
+
+
+def for_products(matrix: Any, threads: int) -> Any:
+    """The same CSR array, made quick to multiply by dense matrices again and again."""
+    if matrix.nnz < FEWEST_THREADED_WEIGHTS:
+        return matrix
+    from bowsql.mining.products import Threaded
+
+    return Threaded(matrix).on(threads)
 
 
 @contextmanager

@@ -113,7 +113,8 @@ def _by_merging(session: Session, weights: Weights, plan: Plan) -> Found:
 
 
 def _by_flow(session: Session, weights: Weights, plan: Plan) -> Found:
-    return Found(markov(neighbor_graph(session, weights), plan.inflation, _reporter(session)))
+    graph = neighbor_graph(session, weights)
+    return Found(markov(graph, plan.inflation, _reporter(session), session.engine.resources.threads))
 
 
 def _reporter(session: Session) -> Callable[[float], None]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bowsql.errors import require
 from bowsql.mining.grouping.graph import neighbor_graph
-from bowsql.mining.weights import Weights
+from bowsql.mining.weights import Weights, for_products
 from bowsql.pipeline.session import Session
 
 DIMENSIONS = 50
@@ -23,7 +23,7 @@ def embed(session: Session, weights: Weights, seed: int) -> Points:
     """A unit-length row for each row of `weights`: its leading singular directions, averaged with its neighbours'."""
     graph = neighbor_graph(session, weights)
     session.progress("Reducing dimensions", None)
-    points = unit_rows(_leading_directions(weights.matrix, seed))
+    points = unit_rows(_leading_directions(weights.matrix, seed, session.engine.resources.threads))
     for _ in range(SMOOTHING_ROUNDS):
         # A document weighs 1, its cosine with itself.
         points = unit_rows(points + graph @ points)
@@ -38,14 +38,14 @@ def unit_rows(points: Points) -> Points:
     return np.asarray(points / np.where(lengths > NEGLIGIBLE_LENGTH, lengths, np.inf))
 
 
-def _leading_directions(matrix: Any, seed: int) -> Points:
+def _leading_directions(matrix: Any, seed: int, threads: int) -> Points:
     if matrix.shape[0] <= MOST_DOCUMENTS_SOLVED_EXACTLY:
         exact = matrix.astype(np.float64)
         squares, directions = np.linalg.eigh((exact @ exact.T).toarray())
         return np.asarray((directions * np.sqrt(squares.clip(min=0)))[:, ::-1][:, :DIMENSIONS])
     # Half of a vocabulary is terms of one document, which relate it to no other.
     is_shared = np.bincount(matrix.indices) > 1
-    shared = matrix[:, is_shared] if is_shared.sum() > DIMENSIONS else matrix
+    shared = for_products(matrix[:, is_shared] if is_shared.sum() > DIMENSIONS else matrix, threads)
     svd = require("sklearn.utils.extmath", "mining").randomized_svd
     *_, directions = svd(shared, min(DIMENSIONS, *shared.shape), n_iter=POWER_ITERATIONS, random_state=seed)
     return np.asarray(shared @ directions.T, np.float64)

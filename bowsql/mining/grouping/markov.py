@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ NEGLIGIBLE = 1e-6
 SETTLED = 1e-9
 
 
-def markov(graph: Any, inflation: float, progress: Callable[[float], None]) -> Labels:
+def markov(graph: Any, inflation: float, progress: Callable[[float], None], threads: int = 1) -> Labels:
     """Documents whose flow ends in the same place share a label."""
     sparse = require("scipy.sparse", "mining")
     size = graph.shape[0]
@@ -28,9 +29,13 @@ def markov(graph: Any, inflation: float, progress: Callable[[float], None]) -> L
     # Each document is as close to itself as to its best neighbour, or flow would swing between the two for ever.
     closest = graph.max(axis=1).toarray().ravel()
     flow = _inflated(graph + sparse.diags_array(np.where(closest > 0, closest, 1)), 1, width)
+
+    def spread(first: int) -> Any:
+        return _inflated(flow[first : first + block] @ flow, inflation, width)
+
     for _ in range(MOST_ROUNDS):
-        blocks = [_inflated(flow[first : first + block] @ flow, inflation, width) for first in range(0, size, block)]
-        flow = sparse.vstack(blocks, format="csr")
+        with ThreadPoolExecutor(threads) as pool:
+            flow = sparse.vstack(list(pool.map(spread, range(0, size, block))), format="csr")
         # In the end each document's flows are all equal, and only then is their sum of squares the largest of them.
         starts = flow.indptr[:-1]
         unsettled = np.maximum.reduceat(flow.data, starts) - np.add.reduceat(flow.data**2, starts) > SETTLED

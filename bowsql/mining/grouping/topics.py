@@ -13,7 +13,7 @@ from bowsql.errors import RefusedError, require
 from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, with_words
 from bowsql.mining.grouping.plan import check_enough_documents
 from bowsql.mining.partitions import partition_column
-from bowsql.mining.weights import Weights, read_weights, solver_threads
+from bowsql.mining.weights import Weights, for_products, read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
 from bowsql.result import Result, counted
@@ -80,7 +80,7 @@ def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None,
     with solver_threads(session, "sklearn.decomposition"):
         for done, weights in enumerate(parts.values()):
             session.progress("Finding topics", done / len(parts) or None)
-            by_document, by_term = _factorise(weights, k, seed)
+            by_document, by_term = _factorise(weights, k, seed, session.engine.resources.threads)
             documents.append(by_document)
             terms.append(by_term)
     sizes = [_strongest_counts(factor.weights) for factor in documents]
@@ -91,7 +91,7 @@ def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None,
     return topic_terms, session.stage("mining/topics_documents")
 
 
-def _factorise(weights: Weights, k: int | None, seed: int) -> tuple[Factor, Factor]:
+def _factorise(weights: Weights, k: int | None, seed: int, threads: int) -> tuple[Factor, Factor]:
     # Terms are numbered from the most widespread down.
     matrix = weights.matrix[:, :MOST_TERMS]
     documents = matrix.shape[0]
@@ -101,7 +101,7 @@ def _factorise(weights: Weights, k: int | None, seed: int) -> tuple[Factor, Fact
             f"{k} topics for {documents:,} documents pass the limit of {MOST_FACTOR_CELLS:,} weights. "
             f"Give -k {MOST_FACTOR_CELLS // documents} or less."
         )
-    by_document, by_term = _solve(matrix, k, seed)
+    by_document, by_term = _solve(for_products(matrix, threads), k, seed)
     lengths = np.linalg.norm(by_term, axis=0)
     by_document = (by_document * lengths).round(DECIMALS)
     used = by_document.any(axis=0)

@@ -7,6 +7,7 @@ import numpy as np
 from bowsql.errors import RefusedError, require
 from bowsql.mining.learning.linear import Array, blended_by_the_other_half, held_out_scores, ridge
 from bowsql.mining.learning.task import Fit, Measure, Task, UnlearnableError
+from bowsql.mining.weights import for_products
 
 MOST_LABELS = 1_000
 MOST_CELLS = 50_000_000
@@ -37,6 +38,7 @@ class Classify(Task):
 
         def solve(matrix: Any, labels: Array) -> list[Array]:
             members = (labels[:, None] == np.arange(len(counts))).astype(np.float32)
+            matrix = for_products(matrix, self.resources.threads)
             return [ridge(matrix, members, PENALTY), _complement_bayes(matrix, members)]
 
         rows, scores = held_out_scores(matrix, labels, labels, solve, self.seed)
@@ -85,7 +87,8 @@ class Classify(Task):
                 f"{column} has {labels:,} different values, and `classify` takes up to {MOST_LABELS:,}. "
                 "Merge rare labels, or use `predict --target` for a number."
             )
-        most = min(MOST_CELLS, self.memory_limit // BYTES_PER_CELL) if self.memory_limit else MOST_CELLS
+        limit = self.resources.memory_limit
+        most = min(MOST_CELLS, limit // BYTES_PER_CELL) if limit else MOST_CELLS
         if labels * sum(shape) > most:
             raise RefusedError(
                 f"{labels:,} labels for {shape[0]:,} documents and {shape[1]:,} terms need more than {most:,} cells. "

@@ -31,7 +31,7 @@ def run(session: Session, kind: type[Task], request: Request) -> Result:
     if request.column is None:
         model.open_model(session, kind.command, kind.option)
     else:
-        notes = learn(session, kind(parse_seed(request.seed), session.engine.resources.memory_limit), request.column)
+        notes = learn(session, kind(parse_seed(request.seed), session.engine.resources), request.column)
     if documents:
         result = model.explain_prediction(session, kind.command, documents[0], request.against, request.n)
     else:

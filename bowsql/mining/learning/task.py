@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from bowsql.engines.resources import Resources
 from bowsql.errors import UsageError
 from bowsql.mining.learning.linear import Array
 
@@ -43,7 +44,7 @@ class Task(ABC):
     option: ClassVar[str]
 
     seed: int
-    memory_limit: int | None
+    resources: Resources
 
     @abstractmethod
     def answers(self, column: str, values: Array, ids: Array) -> Array:

@@ -12,7 +12,7 @@ from bowsql.errors import UsageError
 from bowsql.mining.learning.linear import Array
 from bowsql.mining.learning.model import TABLES, apply_model, script_values
 from bowsql.mining.learning.task import Fit, Task, UnlearnableError
-from bowsql.mining.weights import read_weights
+from bowsql.mining.weights import read_weights, solver_threads
 from bowsql.pipeline import store
 from bowsql.pipeline.documents import kept_columns
 from bowsql.pipeline.lookup import find_column
@@ -44,7 +44,8 @@ def learn(session: Session, task: Task, name: str) -> list[str]:
     if not len(filled):
         raise UsageError(f"No document has a value in {column}, so there is nothing to learn from. Fill in some.")
     docs, values, ids = (filled[name].to_numpy() for name in ("doc", "value", "id"))
-    outcomes = dict(_fit_partitions(session, task, column, docs, task.answers(column, values, ids)))
+    with solver_threads(session, "scipy.sparse.linalg"):
+        outcomes = dict(_fit_partitions(session, task, column, docs, task.answers(column, values, ids)))
     learned = [each for each in outcomes.values() if isinstance(each, Learned)]
     if not learned:
         reason = next(iter(outcomes.values()), f"No document with a value in {column} has any terms. Check --body.")
