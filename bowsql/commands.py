@@ -35,12 +35,12 @@ class Commands:
         self._engine.close()
 
     @contextmanager
-    def _session(self, write: bool = False, may_be_new: bool = False, builds: bool = False) -> Iterator["Session"]:
+    def _session(self, write: bool = False, may_be_new: bool = False) -> Iterator["Session"]:
         from bowsql.pipeline.store import open_session
 
         if self._is_closed:
             raise UsageError("This corpus is closed. Call bowsql.connect() again.")
-        with self._turn, open_session(self._engine, self._progress, write, may_be_new, builds) as session:
+        with self._turn, open_session(self._engine, self._progress, write, may_be_new) as session:
             yield session
 
     def _stored_state(self) -> "State":

@@ -58,14 +58,14 @@ class Corpus(MiningCommands):
         from bowsql.pipeline.build import build
 
         source, settings = split_arguments(sources, options)
-        with self._session(write=True, may_be_new=True, builds=True) as session:
+        with self._session(write=True, may_be_new=True) as session:
             return build(session, source, settings, replace, max_removed)
 
     def add(self, *sources: object, **options: Unpack[SourceArguments]) -> Result:
         """Add documents; one whose id is known is updated."""
         from bowsql.pipeline.build import add
 
-        with self._session(write=True, may_be_new=True, builds=True) as session:
+        with self._session(write=True, may_be_new=True) as session:
             return add(session, Source.of(sources, options))
 
     def remove(self, *ids: object) -> Result:

@@ -76,8 +76,10 @@ class Result:
         return pl.from_arrow(self._table)
 
     def dump(self, stream: io.TextIOBase | Any, format: str = "table") -> None:
-        """Write every row to a text stream as `table`, `csv`, `tsv` or `jsonl`."""
-        formats.write(self._table, stream, format, self._layout)
+        """Write every row to a text stream as `table`, `csv`, `tsv` or `jsonl`. `notes` tells of changed cells."""
+        self.notes += [
+            note for note in formats.write(self._table, stream, format, self._layout) if note not in self.notes
+        ]
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Save every row in the format that the file's extension names."""

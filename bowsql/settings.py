@@ -91,6 +91,10 @@ class Settings(Analysis):
         best = f"each document's {self.top_k} best" if self.top_k else "all pairs"
         return f"{best} at or above {self.min_similarity:g}" if self.min_similarity else best
 
+    def keeps_best(self, count: int) -> bool:
+        """Whether so many of each document's best pairs are sure to be stored."""
+        return not self.min_similarity and (self.top_k or count) >= count
+
     def weighs_like(self, other: "Settings") -> bool:
         """Whether the two differ at most in which pairs they keep, and how those are found."""
         return replace(self, top_k=other.top_k, min_similarity=other.min_similarity, method=other.method) == other

@@ -53,6 +53,8 @@
         then cast({{ value }} as decimal(19, 0)) between -9223372036854775807 and 9223372036854775807 else false end
 {%- endmacro %}
 
+{% macro is_plain_number(value) %}{{ fits(value, '^[-+]?([0-9]{1,100}[.]?[0-9]{0,100}|[.][0-9]{1,100})([eE][-+]?[0-9]{1,2})?$') }}{% endmacro %}
+
 {% macro count_if(condition) %}count(case when {{ condition }} then 1 end){% endmacro %}
 {% macro total(value) %}cast(coalesce(sum({{ value }}), 0) as bigint){% endmacro %}
 {% macro first_rows(n) %}{% if n is not none %}limit {{ n }}{% endif %}{% endmacro %}

@@ -287,3 +287,21 @@ def test_no_partition_may_be_named_like_a_column_that_it_would_stand_beside(corp
     for name in beside - {"tenant"}:
         with pytest.raises(bowsql.BowsqlError, match="would clash"):
             corpus.build([{"body": "red fox", name: "a"}], partition_by=name, replace=True)
+
+
+def test_kept_columns_can_be_named_afresh(corpus):
+    rows = [{"body": "red fox", "email": "a", "team": "b"}]
+    corpus.build(rows, keep="email")
+    corpus.build(rows, keep=["none", "team"], replace=True)
+    assert corpus.sql("from documents").columns == ["id", "title", "body", "team"]
+
+
+def test_a_footer_that_makes_ids_text_is_named(corpus, tmp_path):
+    (tmp_path / "d.csv").write_text("id,body\n1,red fox\n2,red hen\nExported by Helpdesk,\n")
+    assert any("text because of 'Exported by Helpdesk'" in note for note in corpus.build(tmp_path / "d.csv").notes)
+
+
+def test_a_path_that_ends_in_an_id_suggests_it(corpus):
+    corpus.build([{"id": "food/Bread.md", "body": "rye"}])
+    with pytest.raises(bowsql.NotFoundError, match=r"Did you mean 'food/Bread\.md'"):
+        corpus.similar("./notes/food/Bread.md")

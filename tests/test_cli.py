@@ -81,10 +81,10 @@ def test_a_mistake_gets_a_short_error_and_changes_nothing(built, arguments, code
     assert (built("status").out, sorted(Path().iterdir())) == before
 
 
-@pytest.mark.parametrize("command", ["match", "build", "add"])
-def test_output_never_replaces_a_source(built, command):
+@pytest.mark.parametrize(("command", "source"), [("match", "d.csv"), ("build", "*.csv"), ("add", ".")])
+def test_output_never_replaces_a_source(built, command, source):
     before = Path("d.csv").read_text()
-    done = built(command, "d.csv", "--output", "./d.csv")
+    done = built(command, source, "--output", "./d.csv")
     assert (done.code, "which this command reads" in done.err, Path("d.csv").read_text()) == (2, True, before)
 
 

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from bowsql import BowsqlError
 from bowsql.kernel.compiled import compiled
 
 PROGRAM = """
@@ -60,5 +61,5 @@ def test_a_function_that_may_raise_is_refused():
             raise ValueError
         return 1
 
-    with pytest.raises(TypeError, match="may raise"):
+    with pytest.raises(BowsqlError, match=r"may raise.*--method sql"):
         checked(np.ones(1))

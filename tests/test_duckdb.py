@@ -1,5 +1,8 @@
 """Living in a user's DuckDB: their connections, transactions, tables and files."""
 
+import subprocess
+import sys
+
 import duckdb
 import pyarrow as pa
 import pytest
@@ -109,6 +112,31 @@ def test_a_file_just_built_can_be_opened_beside_the_corpus(tmp_path, asks_first)
         with duckdb.connect(tmp_path / "c.duckdb") as client:
             corpus.add(["red owl"])
             assert client.sql("select count(*) from similarity").fetchall() == [(3,)]
+
+
+def test_no_setting_stays_behind_on_a_file_that_the_user_has_open(tmp_path):
+    client, names = (
+        duckdb.connect(tmp_path / "c.duckdb"),
+        "'threads', 'checkpoint_threshold', 'disabled_compression_methods'",
+    )
+    settings = f"select name, value from duckdb_settings() where name in ({names}) order by name"
+    before = client.execute(settings).fetchall()
+    bowsql.connect(tmp_path / "c.duckdb", threads=7).build(DOCUMENTS)
+    assert client.execute(settings).fetchall() == before
+
+
+def test_a_first_build_keeps_its_lock_when_the_file_is_opened_again(tmp_path):
+    path = tmp_path / "c.duckdb"
+
+    def documents():
+        with bowsql.connect(path) as other:
+            other.sql("select 1")
+        code = f"import duckdb; duckdb.connect({str(path)!r})"
+        yield subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+
+    with bowsql.connect(path) as corpus:
+        corpus.build(documents())
+        assert len(corpus.search("lock")) == 1
 
 
 def test_a_corpus_from_a_newer_bowsql_is_refused(corpus):

@@ -1,5 +1,7 @@
 """Data goes to stdout or a file; messages and progress go to stderr."""
 
+import glob
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -35,12 +37,15 @@ class Output:
                     if file.read(12).endswith(b"DUCK"):
                         raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
 
-    def check_is_none_of(self, values: Iterable[str | None]) -> None:
-        """Refuse to write over a file that the same command is given to read."""
-        if self.path and Path(self.path).is_file():
-            for value in filter(None, values):
-                if Path(value).is_file() and Path(value).samefile(self.path):
-                    raise UsageError(f"--output would replace {value}, which this command reads. Choose another file.")
+    def check_is_none_of(self, inputs: Iterable[str | None]) -> None:
+        """Refuse to write over a file that the same command reads, by its name, its folder or a glob."""
+        if not (self.path and Path(self.path).is_file()):
+            return
+        for given in filter(None, inputs):
+            pattern = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
+            paths = [pattern, *glob.glob(pattern, recursive=True)]  # noqa: PTH207 (the pattern may be absolute)
+            if any(Path(self.path).resolve().is_relative_to(Path(path).resolve()) for path in paths):
+                raise UsageError(f"--output would replace {self.path}, which this command reads. Choose another file.")
 
     def show(self, result: Result, rows_by_default: bool = True) -> None:
         if self.path:
@@ -48,12 +53,6 @@ class Output:
         elif rows_by_default or self.format:
             result.dump(sys.stdout, self.format or "table")
             sys.stdout.flush()
-        format = file_format(self.path, self.format) if self.path else self.format
-        if format in ("csv", "tsv") and not self.quiet:
-            from bowsql.formats.exports import needs_formula_guard
-
-            if needs_formula_guard(result.to_arrow()):
-                say("Text that starts like a formula got a leading apostrophe. JSONL and Parquet are verbatim.")
         self.tell(*result.notes, *[f"Wrote {counted(len(result), 'row')} to {self.path}."] * bool(self.path))
 
     def tell(self, *messages: str) -> None:

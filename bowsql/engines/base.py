@@ -80,8 +80,8 @@ class Engine(ABC):
         """The schema that the corpus lives in. Known once a transaction has begun."""
 
     @abstractmethod
-    def transaction(self, write: bool, builds: bool = False) -> AbstractContextManager[None]:
-        """One command's work: all or nothing, with scratch tables dropped at the end. `builds` means bulk writes."""
+    def transaction(self, write: bool) -> AbstractContextManager[None]:
+        """One command's work: all or nothing, with scratch tables dropped at the end."""
 
     @abstractmethod
     def execute(self, sql: str) -> None: ...

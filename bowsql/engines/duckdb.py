@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from bowsql.engines.base import LOAD_BYTES, NEEDS_WRITE, Engine, Publication, in_bounded_tables, on_arrow
-from bowsql.engines.duckdb_file import DatabaseFile, explain_failure
+from bowsql.engines.duckdb_file import WHILE_WRITING, DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
 from bowsql.errors import RefusedError
 from bowsql.text import Analyzer
@@ -62,8 +62,8 @@ class DuckDBEngine(Engine):
         return f"{self.quote(self._catalog)}.{self.quote(self.schema)}"
 
     @contextmanager
-    def transaction(self, write: bool, builds: bool = False) -> Iterator[None]:
-        with self._connected(write, builds), self._limited():
+    def transaction(self, write: bool) -> Iterator[None]:
+        with self._connected(write), self._configured(write):
             self._catalog, self._current_schema, first = self._connection.execute(
                 "select current_database(), current_schema(), txid_current()"
             ).fetchall()[0]
@@ -218,9 +218,9 @@ class DuckDBEngine(Engine):
         return relation
 
     @contextmanager
-    def _connected(self, write: bool, builds: bool) -> Iterator[None]:
+    def _connected(self, write: bool) -> Iterator[None]:
         if isinstance(self._database, DatabaseFile):
-            with self._database.opened(write, builds) as self._connection:
+            with self._database.opened(write) as self._connection:
                 yield
         elif hasattr(self._database, "dialect"):
             from bowsql.engines.alchemy import connected
@@ -233,20 +233,21 @@ class DuckDBEngine(Engine):
             yield
 
     @contextmanager
-    def _limited(self) -> Iterator[None]:
-        """Apply --threads and --memory-limit for one command, as the database may be the caller's."""
+    def _configured(self, write: bool) -> Iterator[None]:
+        """Apply --threads and the like for one command only, as other connections may share the database."""
         memory = self.resources.database_memory
         wanted = {"threads": self.resources.thread_limit, "memory_limit": memory and f"{memory}B"}
+        if write and isinstance(self._database, DatabaseFile):
+            wanted |= WHILE_WRITING
         before = {name: self.rows(f"select current_setting('{name}')")[0][0] for name in wanted if wanted[name]}
         for name in before:
             self.execute(f"set {name} = '{wanted[name]}'")
         try:
             yield
         finally:
-            if not isinstance(self._database, DatabaseFile):
-                with suppress(duckdb.Error):
-                    for name, value in before.items():
-                        self._connection.execute(f"set {name} = '{value}'")
+            with suppress(duckdb.Error):
+                for name, value in before.items():
+                    self._connection.execute(f"set {name} = '{value}'")
 
     def _forget_functions(self) -> None:
         while self._function_names:

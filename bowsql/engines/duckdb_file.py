@@ -12,11 +12,12 @@ from bowsql.scripts import quote_literal
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
 STORAGE_VERSION = "v1.4.0"
-# Without these a file is about twice as large, and a build about a tenth shorter.
-SLOW_COMPRESSION = "fsst,dict_fsst,alp,alprd,rle"
-
-# DuckDB gives each row group to one thread, for reading and for compressing. Its own size is 122,880.
-BUILD_ROW_GROUP = 30_720
+WHILE_WRITING = {
+    # Without these a file is about twice as large, and a build about a tenth shorter.
+    "disabled_compression_methods": "fsst,dict_fsst,alp,alprd,rle",
+    # A commit then writes its tables to the file, and not first to the log.
+    "checkpoint_threshold": "1MB",
+}
 
 
 class DatabaseFile:
@@ -30,7 +31,7 @@ class DatabaseFile:
         self._writable = False
 
     @contextmanager
-    def opened(self, write: bool, builds: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    def opened(self, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
         """The connection. A file that this creates is removed again if the work fails."""
         created = False
         if self._connection is None or (write and not self._writable):
@@ -38,9 +39,8 @@ class DatabaseFile:
             created = not self._in_memory and not self._path.exists()
             if created and not write:
                 raise NotFoundError(f"There is no database at {self._shown}. Run `bowsql build SOURCE`, or give --db.")
-            self._writable |= write or self._in_memory
             try:
-                self._connection = self._connect(created, builds)
+                self._connection = self._connect(write, created)
             except duckdb.Error as error:
                 raise explain_failure(error, self._shown) from error
         try:
@@ -52,9 +52,6 @@ class DatabaseFile:
                 for leftover in (self._path, Path(f"{self._path}.wal")):
                     leftover.unlink(missing_ok=True)
             raise
-        # An attached file cannot be shared with this process's other connections.
-        if created and builds:
-            self.close()
 
     def close(self) -> None:
         if self._connection is not None:
@@ -63,24 +60,21 @@ class DatabaseFile:
                 self._connection.close()
             self._connection = None
 
-    def _connect(self, create: bool, builds: bool) -> duckdb.DuckDBPyConnection:
+    def _connect(self, write: bool, create: bool) -> duckdb.DuckDBPyConnection:
+        self._writable = write or self._in_memory
         if self._in_memory:
             connection = duckdb.connect()
-        elif create and builds:
-            connection = self._create()
         else:
             if create:
-                self._create().close()
+                self._create()
             elif self._path.suffix != ".duckdb":
                 self._check_is_database()
             try:
-                connection = duckdb.connect(self._path, read_only=not self._writable)
+                connection = duckdb.connect(self._path, read_only=not write)
             except duckdb.ConnectionException:
                 # This process has the file open for writing already, and DuckDB shares that instance.
                 connection = duckdb.connect(self._path)
         connection.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
-        # Vacuuming would only merge a build's small row groups: tables are replaced whole, and leave no gaps.
-        connection.execute(f"set disabled_compression_methods = '{SLOW_COMPRESSION}'; set max_vacuum_tasks = 0")
         return connection
 
     def _check_is_database(self) -> None:
@@ -96,15 +90,12 @@ class DatabaseFile:
                     f"{self._shown} is not a DuckDB database. Give --db another path; --from URL reads other databases."
                 ) from error
 
-    def _create(self) -> duckdb.DuckDBPyConnection:
-        """The new file, attached, since only ATTACH takes these options."""
+    def _create(self) -> None:
         if not self._path.parent.is_dir():
             raise NotFoundError(f"The folder for {self._shown} does not exist. Create it, or give --db another path.")
-        path = quote_literal(str(self._path), "duckdb")
-        options = f"type duckdb, storage_version '{STORAGE_VERSION}', row_group_size {BUILD_ROW_GROUP}"
-        # The file is closed after the commit, so what went to the log would be written a second time at once.
-        connection = duckdb.connect(config={"temp_directory": f"{self._path}.tmp", "checkpoint_threshold": "1MB"})
-        return connection.execute(f"attach {path} as corpus ({options}); use corpus")
+        with duckdb.connect() as scratch:
+            path = quote_literal(str(self._path), "duckdb")
+            scratch.execute(f"attach {path} as new (type duckdb, storage_version '{STORAGE_VERSION}')")
 
 
 def explain_failure(error: duckdb.Error, path: str = "The database") -> BowsqlError:

@@ -38,7 +38,7 @@ class PostgresEngine(Engine):
         return self._schema
 
     @contextmanager
-    def transaction(self, write: bool, builds: bool = False) -> Iterator[None]:
+    def transaction(self, write: bool) -> Iterator[None]:
         """Inside the caller's transaction this is a savepoint. A reader always rolls back, scratch tables and all."""
         with self._explaining_failures(), connected(self._database) as borrowed:
             self._connection: psycopg.Connection[Any] = borrowed.connection.driver_connection  # type: ignore[assignment]

@@ -57,7 +57,7 @@ class SparkEngine(Engine):
         return self._session
 
     @contextmanager
-    def transaction(self, write: bool, builds: bool = False) -> Iterator[None]:
+    def transaction(self, write: bool) -> Iterator[None]:
         """Spark has none. New versions of tables stay unseen until `publish`, and are dropped if it never comes."""
         with self._explaining_failures():
             self._schema: str = self._requested_schema or self.spark.catalog.currentDatabase()

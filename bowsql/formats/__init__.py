@@ -12,15 +12,16 @@ if TYPE_CHECKING:
 __all__ = ["Layout", "html", "printable", "rows_of", "write"]
 
 
-def write(table: "pa.Table", stream: Any, format: str, layout: Layout) -> None:
+def write(table: "pa.Table", stream: Any, format: str, layout: Layout) -> list[str]:
+    """Returns what to tell the user of cells that the format changed."""
     if format == "table":
         write_table(table, stream, layout)
-        return
+        return []
     from bowsql.formats.exports import write_delimited, write_json_lines
 
     if format in ("csv", "tsv"):
-        write_delimited(table, stream, "," if format == "csv" else "\t")
-    elif format == "jsonl":
-        write_json_lines(table, stream)
-    else:
+        return write_delimited(table, stream, "," if format == "csv" else "\t")
+    if format != "jsonl":
         raise UsageError(f"--format takes table, csv or jsonl, not {format!r}.")
+    write_json_lines(table, stream)
+    return []

@@ -20,13 +20,9 @@ _AWKWARD_IN_CSV = r'^[=+\-@＝＋－＠\pZ\x{85}]|[",\x00-\x1f]'
 _AWKWARD_IN_JSON = r'["\\\x00-\x1f]'
 
 
-def needs_formula_guard(table: pa.Table) -> bool:
-    """Whether CSV output changes any cell."""
-    texts = (column for column in table.columns if _is_text(column.type))
-    return any(pc.any(pc.match_substring_regex(column, f"^({_FORMULA.pattern})")).as_py() for column in texts)
-
-
-def write_delimited(table: pa.Table, stream: Any, separator: str) -> None:
+def write_delimited(table: pa.Table, stream: Any, separator: str) -> list[str]:
+    """Returns what to tell the user of cells that were changed."""
+    notes: set[str] = set()
     to_terminal, needs_quotes = stream.isatty(), re.compile(f'[{separator}"\r\n]')
     # Readers skip a blank line.
     empty = '""' if table.num_columns == 1 else ""
@@ -37,7 +33,9 @@ def write_delimited(table: pa.Table, stream: Any, separator: str) -> None:
         text = "" if value is None else str(value)
         if isinstance(value, str):
             text = printable(text) if to_terminal else text
-            text = f"'{text}" if _FORMULA.match(text) else text
+            if _FORMULA.match(text):
+                text = f"'{text}"
+                notes.add("Text that starts like a formula got a leading apostrophe. JSONL and Parquet are verbatim.")
         return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text or empty
 
     stream.write(separator.join(map(spell, table.column_names)) + "\n")
@@ -45,12 +43,15 @@ def write_delimited(table: pa.Table, stream: Any, separator: str) -> None:
     for batch in table.to_batches(BATCH_ROWS):
         cells = [_spelled(column, spell, awkward, quote="") for column in batch.columns]
         _write_lines(stream, _joined(*cells, separator=separator))
+    return list(notes)
 
 
 def write_json_lines(table: pa.Table, stream: Any) -> None:
     names: list[str] = []
     for name in table.column_names:
-        names.append(f"{name}_{len(names)}" if name in names else name)
+        while name in names:
+            name = f"{name}_{len(names)}"
+        names.append(name)
     encode = json.JSONEncoder(ensure_ascii=stream.isatty(), default=_json_value).encode
     keys = [f"{', ' if place else '{'}{encode(name)}: " for place, name in enumerate(names)]
     awkward = _AWKWARD_IN_JSON + "|[^ -~]" * stream.isatty()

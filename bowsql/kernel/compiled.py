@@ -21,6 +21,8 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
+from bowsql.errors import BowsqlError
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 ENTRY = "bowsql_entry"
@@ -76,7 +78,13 @@ def _machine_code(function: Callable[..., object], kinds: Hashable, arguments: t
 
     from bowsql.kernel.compiler import compile_for
 
-    code = compile_for(function, arguments)
+    try:
+        code = compile_for(function, arguments)
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise BowsqlError(
+            f"numba could not compile {function.__name__} ({cause}). Unset any NUMBA_ variables, or use --method sql."
+        ) from error
     for folder in _cache_folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)

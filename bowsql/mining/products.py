@@ -13,7 +13,7 @@ from bowsql.kernel.lanes import PRODUCT_LANES, aligned_zeros, sum_weighted_rows
 
 
 class Threaded(require("scipy.sparse", "mining").csr_array):  # type: ignore[misc]
-    """Still a SciPy array, so that scikit-learn takes it. No product depends on the number of threads."""
+    """Still a SciPy array, for scikit-learn, but never to be changed. No product depends on the number of threads."""
 
     threads = 1
 
@@ -26,7 +26,8 @@ class Threaded(require("scipy.sparse", "mining").csr_array):  # type: ignore[mis
         return Threaded(self.transpose().tocsr()).on(self.threads)
 
     def __matmul__(self, other: Any) -> Any:
-        if not (isinstance(other, np.ndarray) and other.ndim == 2 and other.dtype == self.dtype == np.float32):
+        fits = isinstance(other, np.ndarray) and other.shape[:-1] == self.shape[1:]
+        if not (fits and other.dtype == self.dtype == np.float32):
             return super().__matmul__(other)
         columns = other.shape[1]
         width = -(-columns // PRODUCT_LANES) * PRODUCT_LANES

@@ -43,7 +43,7 @@ def read_weights(session: Session) -> dict[int, Weights]:
     sparse = require("scipy.sparse", "mining")
     check_fits(session)
     cells = session.engine.fetch_weights(
-        session.sql("build/71_weights", vectors=session.tables["documents_terms"], block=None)
+        session.sql("build/70_weights", vectors=session.tables["documents_terms"], block=None)
     )
     if not len(cells):
         return {}

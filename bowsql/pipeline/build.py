@@ -77,8 +77,8 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     reuse = bool(before.build) and session.state.analyses_like(before)
     work, last_form = Work(), 0
     if before.build:
-        session.stage("build/01_unchanged")
-        held = session.first("build/02_still_valid")
+        session.stage("build/reuse/unchanged")
+        held = session.first("build/reuse/still_valid")
         if held.null_bodies:
             session.produce(
                 "load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=None

@@ -54,7 +54,13 @@ def has_integer_ids(session: Session, incoming: Incoming) -> bool:
     """Whether these documents, taken alone, call for BIGINT ids."""
     if not incoming.has_ids or kind_of(incoming.types["id"]) == "integer":
         return True
-    return incoming.untyped_ids and session.first("load/not_integer", column="id", or_fraction=False) is None
+    if not incoming.untyped_ids:
+        return False
+    odd = session.first("load/not_integer", column="id", or_fraction=False)
+    # A footer below numbered rows would otherwise change every id's type unseen.
+    if odd and 2 * session.first("load/integer_ids").total > incoming.size:
+        incoming.notes.append(f"The ids are text because of {odd.value[:40]!r}. If that row is no document, delete it.")
+    return odd is None
 
 
 def check_ids(session: Session, rows: str, where: str, has_positions: bool = False) -> None:

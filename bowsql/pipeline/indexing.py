@@ -80,7 +80,7 @@ def weigh_terms(session: Session, reuse: bool) -> None:
     """From `roster` and `counts` to `vocabulary` and `documents_terms`. `reuse` adds the `unchanged` documents."""
     session.progress("Weighting terms", None)
     if reuse:
-        session.append("build/51_kept_counts", "counts")
+        session.append("build/reuse/kept_counts", "counts")
     session.inline("build/52_parted_counts")
     session.stage("build/55_usage", reuse=reuse)
     session.produce("build/56_bowsql_parts")

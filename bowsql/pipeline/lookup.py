@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from bowsql.errors import NotFoundError, UsageError
@@ -33,8 +34,10 @@ def find_documents(session: Session, values: Sequence[object]) -> list[Document]
     found = {row.id: Document(*row) for row in session.rows("queries/document", ids=ids)}
     for value, wanted in zip(values, ids, strict=True):
         if wanted not in found:
-            titled = session.first("queries/titled", title=str(value))
-            remedy = f"That title has the id {titled.id!r}." if titled else "Find one with `bowsql search TEXT`."
+            parts = PurePath(str(value).lower()).parts
+            paths = ["/".join(parts[first:]) for first in range(len(parts))] or [""]
+            titled = session.first("queries/titled", title=str(value), paths=paths)
+            remedy = f"Did you mean {titled.id!r}?" if titled else "Find one with `bowsql search TEXT`."
             raise NotFoundError(f"No document has the id {value!r}. {remedy}")
     return [found[wanted] for wanted in ids]
 
@@ -61,3 +64,11 @@ def find_column(columns: Collection[str], option: str, name: object) -> str:
             return column
     choices = f"The choices are {', '.join(columns)}" if columns else "The corpus keeps none"
     raise UsageError(f"{option} takes a kept column, not {name!r}. {choices}; `build SOURCE --keep COL` adds one.")
+
+
+def find_document_column(session: Session, columns: Collection[str], option: str, name: object) -> str:
+    """As `find_column`, but the id and the title may also go by the names that they had in the source."""
+    usual = session.state.loading.columns
+    aliases = {given.lower(): own for given, own in ((usual.id, "id"), (usual.title, "title")) if given}
+    is_stored = str(name).lower() in map(str.lower, columns)
+    return find_column(columns, option, name if is_stored else aliases.get(str(name).lower(), name))

@@ -16,7 +16,7 @@ def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks:
 
     def weights(vectors: str) -> Callable[[int | None], str]:
         return lambda block: session.sql(
-            "build/71_weights", vectors=vectors, blocks=blocks, block=block if blocks > 1 else None
+            "build/70_weights", vectors=vectors, blocks=blocks, block=block if blocks > 1 else None
         )
 
     def report(share: float) -> None:

@@ -31,7 +31,7 @@ class Job:
 
     @classmethod
     def within_corpus(cls, session: Session, keep: Keep, documents: int) -> "Job":
-        cost, left = session.first("build/70_cost"), session.tables["documents_terms"]
+        cost, left = session.first("build/planning/cost"), session.tables["documents_terms"]
         return cls(left, None, keep, documents, cost.weights, cost.join_rows, cost.possible_pairs, cost.fewest_pairs)
 
     @property
@@ -107,7 +107,7 @@ def _score_candidates(session: Session, job: Job, best_pairs: int) -> str:
     if kernel_blocks > 1 and job.keep.best:
         candidates = _best_of(session, job, candidates)
     if job.right is None:
-        candidates = session.stage("build/72_shorter_first", candidates=candidates)
+        candidates = session.stage("build/planning/shorter_first", candidates=candidates)
     blocks = max(1, math.ceil(job.weights / engine.block_weights))
     documents = session.count(session.tables["bowsql_documents"]) if blocks > 1 else 0
     scores = None

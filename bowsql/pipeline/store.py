@@ -34,9 +34,9 @@ MATCH_MARK = "bowsql match: "
 
 
 @contextmanager
-def open_session(engine: Engine, progress: Progress, write: bool, may_be_new: bool, builds: bool) -> Iterator[Session]:
+def open_session(engine: Engine, progress: Progress, write: bool, may_be_new: bool = False) -> Iterator[Session]:
     """A transaction on the corpus. Where there is none yet, the session's `state.build` is 0."""
-    with engine.transaction(write, builds):
+    with engine.transaction(write):
         existing = engine.objects()
         session = Session(engine, State(), {name: engine.published(name) for name in (*PUBLIC, *PRIVATE)}, progress)
         version = session.first("state/version").version if "bowsql_migrations" in existing else 0

@@ -23,7 +23,7 @@ def summarise(session: Session, change: Change, work: Work) -> Result:
     state = session.state
     notes = list(change.notes)
     if not session.produced:
-        notes.append("Nothing has changed.")
+        notes.append("Nothing has changed." if change.notes else "No source was read, and nothing has changed.")
     elif state.build > 1 and (change.added or change.changed or change.removed):
         notes.append(f"Added {change.added:,}, updated {change.changed:,} and removed {change.removed:,}.")
     pruned = f" ({state.terms - state.included_terms:,} pruned)" if state.included_terms < state.terms else ""

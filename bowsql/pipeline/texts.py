@@ -18,12 +18,12 @@ class Texts:
     session: Session
     documents: str
     reuse: bool = False
-    # Rows of build/03_stretches. With none, the texts are read as one.
+    # Rows of build/planning/stretches. With none, the texts are read as one.
     stretches: Sequence[Any] = ()
 
     @classmethod
     def measured(cls, session: Session, documents: str, reuse: bool = False) -> "Texts":
-        return cls(session, documents, reuse, session.rows("build/03_stretches", reuse=reuse))
+        return cls(session, documents, reuse, session.rows("build/planning/stretches", reuse=reuse))
 
     def blocks(self) -> list[Sequence[Any]]:
         size = sum(stretch.size for stretch in self.stretches)

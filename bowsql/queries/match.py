@@ -7,7 +7,7 @@ from bowsql.errors import UsageError
 from bowsql.kernel import Keep
 from bowsql.options import Source
 from bowsql.pipeline import store
-from bowsql.pipeline.incoming import has_integer_ids, stage_incoming
+from bowsql.pipeline.incoming import Incoming, has_integer_ids, stage_incoming
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.scoring import Job, score_pairs
 from bowsql.pipeline.session import Session
@@ -36,7 +36,8 @@ def match(
         into = _table_name(into)
         store.check_result_names(session, [into], store.MATCH_MARK)
 
-    rows = _weigh_source(session, source, find_partition(session, partition))
+    incoming = _weigh_source(session, source, find_partition(session, partition))
+    rows = incoming.size
     cost, documents = session.first("queries/query_cost"), session.state.documents
     # A margin needs the runner-up, whatever it scores.
     keep = Keep(2, both_sides=True) if mutual else Keep(best + 1) if best else Keep(1, all_from=threshold)
@@ -46,7 +47,7 @@ def match(
 
     matches = session.stage("queries/matches", top_k=best, min_similarity=threshold or 0.0, mutual=mutual)
     matched = session.first("queries/matched_rows").matched
-    notes = [f"Found a match for {matched:,} of {counted(rows, 'row')}."]
+    notes = [*incoming.notes, f"Found a match for {matched:,} of {counted(rows, 'row')}."]
     found = session.engine.fetch(session.all_of(matches, "source_id, rank", n))
     if into is not None:
         comment = "One row is a match; a source row with none has one row with a null id."
@@ -55,7 +56,7 @@ def match(
     return Result(found, notes=notes)
 
 
-def _weigh_source(session: Session, source: Source, part: int | None) -> int:
+def _weigh_source(session: Session, source: Source, part: int | None) -> Incoming:
     """Stage `roster` and `query_weights`. With no partition named, each row brings its own."""
     check_analysis(session)
     source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
@@ -71,7 +72,7 @@ def _weigh_source(session: Session, source: Source, part: int | None) -> int:
     )
     session.stage("queries/query_roster", "roster", part=part)
     weigh_texts(session, Texts.measured(session, queries))
-    return incoming.size
+    return incoming
 
 
 def _table_name(name: str) -> str:

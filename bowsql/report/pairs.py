@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bowsql.kernel import Keep
-from bowsql.pipeline.scoring import Job, score_pairs, self_join
+from bowsql.pipeline.scoring import Job, cosines, score_pairs
 from bowsql.pipeline.session import Session
 
 NEAR_COPY = 0.9
@@ -44,8 +44,7 @@ def closest_pairs(session: Session, part: int) -> ClosestPairs:
 
 def nearest_neighbors(session: Session, part: int, sampled: int) -> list[Pair]:
     """Each sampled document's neighbours in the whole partition, whichever pairs the build kept."""
-    settings = session.settings
-    are_stored = not settings.min_similarity and (settings.top_k or NEIGHBORS) >= NEIGHBORS
+    are_stored = session.settings.keeps_best(NEIGHBORS)
     if are_stored:
         pairs = session.inline("report/kept_pairs", part=part)
     else:
@@ -59,7 +58,7 @@ def nearest_neighbors(session: Session, part: int, sampled: int) -> list[Pair]:
 
 def all_pairs(session: Session) -> list[Pair]:
     """Every pair of the sample that shares a term."""
-    return _explained(session, f"(\n{self_join(session, session.tables['vectors'], None)}\n)")
+    return _explained(session, cosines(session, session.tables["vectors"], None))
 
 
 def _explained(session: Session, pairs: str) -> list[Pair]:

@@ -81,8 +81,9 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
             return find(usual or default) or find(default)
         return None if given == NO_COLUMN and not find(given) else require(given, f"--{default}")
 
-    if options.keep == (NO_COLUMN,) and not find(NO_COLUMN):
-        options = replace(options, keep=(), usual=replace(options.usual, keep=()))
+    if NO_COLUMN in options.keep and not find(NO_COLUMN):
+        named = tuple(name for name in options.keep if name != NO_COLUMN)
+        options = replace(options, keep=named, usual=replace(options.usual, keep=()))
     stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
     for name in options.keep:
         if stored.count(fold(name)) > 1 or fold(name).startswith("bowsql_"):

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -161,8 +162,9 @@ def _collect(
         raise SourceError(f"{source} has no files that bowsql can read. Check the path, or give --source-format.")
     example = {file.is_document: file.id for file in files}
     if len(example) > 1:
+        commonest = Counter(file.path.suffix for file in files).most_common(1)[0][0]
         raise SourceError(
             f"{source} holds both documents ({example[True]}) and tables ({example[False]}). "
-            f"Pick one kind with a glob, such as '{root / '**' / '*'}{Path(example[True]).suffix}'."
+            f"Pick one kind with a glob, such as '{root / '**' / '*'}{commonest}'."
         )
     return files, skipped

@@ -12,8 +12,7 @@ from bowsql.sources.arrays import BLANK_LINE, EMPTY, TEXT, convert, empty_as_nul
 from bowsql.sources.columns import Columns
 from bowsql.sources.scratch import Scratch
 
-# As many as a row group of a new DuckDB file, which can then store each batch as it comes.
-BATCH_ROWS = 30_720
+BATCH_ROWS = 8192
 BATCH_BYTES = 8 << 20
 
 

@@ -2,18 +2,21 @@
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bowsql.errors import SourceError
 from bowsql.sources.arrays import TEXT, common_type, convert
-from bowsql.sources.columns import Columns
+from bowsql.sources.columns import DOCUMENT_COLUMNS, Columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
 from bowsql.sources.scratch import Scratch
 
-TOTALS = "^(grand |sub-?)?totals?:?$"
+TOTAL = r"^\s*(grand |sub-?)?totals?:?\s*$"
+# A sum or a count, such as `$1,200.50` or `7 tickets`.
+AMOUNT = r"^\s*(\pS?-?\d[\d.,]*( ?[\pS%]| \pL+)?)?\s*$"
 
 
 class Stream:
@@ -53,13 +56,18 @@ class Stream:
 
 
 def _without_totals(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """A sheet's row of totals has that word in place of an id, and no other word as its title or text."""
-    ids = convert(batch["id"], TEXT)
-    named = pc.fill_null(pc.match_substring_regex(ids, TOTALS, ignore_case=True), False)
-    if not named.true_count:
+    """A sheet's row of totals has that word in place of an id or beside an empty one, and otherwise only amounts."""
+
+    def holds(column: pa.Array, pattern: str) -> pa.Array:
+        return pc.match_substring_regex(convert(column, TEXT).fill_null(""), pattern, ignore_case=True)
+
+    is_total = holds(batch["id"], f"{TOTAL}|^$")
+    if not is_total.true_count:
         return batch
-    worded = [pc.fill_null(pc.match_substring_regex(batch[name], r"\pL"), False) for name in ("title", "body")]
-    return batch.filter(pc.invert(pc.and_not(named, pc.or_(*worded))))
+    is_total = pc.and_(is_total, reduce(pc.or_, (holds(batch[name], TOTAL) for name in DOCUMENT_COLUMNS)))
+    for name in ("title", "body"):
+        is_total = pc.and_(is_total, holds(batch[name], f"{TOTAL}|{AMOUNT}"))
+    return batch.filter(pc.invert(is_total))
 
 
 def _check_ids(parts: Sequence[Part]) -> None:

@@ -19,8 +19,12 @@ SCHEMA = pa.schema([(name, TEXT) for name in DOCUMENT_COLUMNS])
 FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
 FRONT_MATTER_TITLE = re.compile(r"""^title: *(["']?)(.+?)\1 *$""", re.MULTILINE)
 OPENING_HEADING = re.compile(r"\s*(?:#+ +(.+)|(.+)\n=+$)", re.MULTILINE)
-# The address after a link's or an image's text, with its optional title. `cells[i](x)` has none.
-LINK_TARGET = re.compile(r"""\]\((?=[^\s()/.#]*+[/.#])(?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""")
+# Code, which stays as it is; an embedded file; or a link or an image, whose text stays. `cells[i](a.b)` is no link.
+CODE_OR_LINK = re.compile(
+    r"""(?P<code>^ *```[^\n]*+\n(?s:.*?)(?:^ *```|\Z)|`[^`\n]++`)|!\[\[[^][\n]*+\]\]"""
+    r"""|!?(?<![\w\])])\[(?P<text>[^][\n]*+)\]\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""",
+    re.MULTILINE,
+)
 
 
 def open_lines(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
@@ -67,7 +71,7 @@ def _document(file: File) -> dict[str, str]:
 
 def _markdown(text: str) -> tuple[str, str]:
     """The title, from the front matter or an opening heading, and the text below the front matter, less addresses."""
-    text = LINK_TARGET.sub("]", text)
+    text = CODE_OR_LINK.sub(r"\g<code>\g<text>", text)
     if front_matter := FRONT_MATTER.match(text):
         text = text[front_matter.end() :]
         if title := FRONT_MATTER_TITLE.search(front_matter[1]):

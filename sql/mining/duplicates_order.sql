@@ -1,5 +1,4 @@
 -- One row is a document with weighted terms, the most preferred first. Only documents of one block may be grouped.
-{% set number = '^[-+]?([0-9]{1,100}[.]?[0-9]{0,100}|[.][0-9]{1,100})([eE][-+]?[0-9]{1,2})?$' %}
 {% set direction = 'asc nulls last' if lowest else 'desc nulls last' %}
 with valued as (
     select b.doc, b.part, b.norm
@@ -26,8 +25,8 @@ keyed as (
         v.*,
         {% if kind == 'text' %}
         -- Text is read as numbers where all of it is numbers.
-        max(case when not {{ fits('preference', number) }} then 1 else 0 end) over (partition by part) as is_text,
-        case when {{ fits('preference', number) }} then {{ double('preference') }} end as as_number,
+        max(case when not {{ is_plain_number('preference') }} then 1 else 0 end) over (partition by part) as is_text,
+        case when {{ is_plain_number('preference') }} then {{ double('preference') }} end as as_number,
         {% endif %}
         dense_rank() over (order by part{% for _ in same %}, same_{{ loop.index }}{% endfor %}) as block
     from valued v

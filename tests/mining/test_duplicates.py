@@ -141,7 +141,8 @@ def test_groups_with_differing_titles_come_first(corpus):
     ("values", "highest", "lowest"),
     [
         (["", "10", " 9.5 ", None], 2, 3),
-        (["10", "9", "x", None], 3, 1),
+        (["b", "9", "x", None], 3, 2),
+        (["2026-01-31", "2026-12-01", "2025-12-31", None], 2, 3),
         ([float("nan"), 2.0, -1.0, 2.0], 2, 3),
         ([None, *(datetime.date(year, 1, 1) for year in (2001, 2003, 2002))], 3, 2),
     ],
@@ -150,6 +151,18 @@ def test_prefer_reads_numbers_as_numbers_and_puts_missing_values_last(corpus, va
     corpus.build(table(body=[NOTICE] * 4, order=values), keep="order")
     assert {row.group_id for row in corpus.duplicates(prefer="Order")} == {highest}
     assert {row.group_id for row in corpus.duplicates(prefer="order", lowest=True)} == {lowest}
+
+
+@pytest.mark.parametrize("values", [["3", "1200", "n/a"], ["31/01/2026", "01/12/2026", ""], ["1,200", "3", "$5"]])
+def test_prefer_refuses_quantities_that_it_cannot_order(corpus, values):
+    corpus.build(table(body=[NOTICE] * 3, order=values), keep="order")
+    with pytest.raises(bowsql.UsageError, match="cannot be put in order"):
+        corpus.duplicates(prefer="order")
+
+
+def test_the_title_may_go_by_its_name_in_the_source(corpus):
+    corpus.build(table(body=[NOTICE] * 3, subject=["a", "b", "a"]), title="subject")
+    assert copies(corpus.duplicates(same="Subject")) == {3: 1}
 
 
 def test_prefer_length_keeps_the_fullest_copy(corpus):
@@ -211,7 +224,7 @@ def test_rules_and_partitions_on_every_engine(anywhere):
             "body": [NOTICE] * 7,
             "school": ["north"] * 5 + ["south"] * 2,
             "year": ["1", "1", "1", "1", "2", "1", "1"],
-            "votes": ["9", "10", None, "3", "4", "9", "10x"],
+            "votes": ["9", "10", None, "3", "4", "x", "9"],
         }
     )
     anywhere.build(documents, keep=["year", "votes"], partition_by="school", top_k=2)

@@ -93,10 +93,12 @@ def test_text_in_unnamed_columns_is_counted_but_row_labels_are_not(write):
 
 def test_totals_are_not_documents_unless_they_have_words(write):
     rows = "id,title,body,hours\n1, Fox, red fox,2\nSubtotal,,,2\nTotal,Total,oil and gas,1\nGRAND TOTAL:,,2,3\n"
+    rows += "TOTAL,7 tickets,,\n,Total,,3\ntotals,,12345 67890,\n,,,5\n"
     documents = read([write("d.csv", rows)], SourceOptions())
     found = [tuple(row.values()) for batch in documents.batches() for row in batch.to_pylist()]
-    assert found == [("1", "Fox", " red fox"), ("Total", "Total", "oil and gas")]
-    assert documents.notes == ["Rows of totals, which are not documents: 2."]
+    assert [body for _, _, body in found] == [" red fox", "oil and gas", "12345 67890", ""]
+    assert found[0] == ("1", "Fox", " red fox")
+    assert documents.notes == ["Rows of totals, which are not documents: 4."]
 
 
 @pytest.mark.parametrize("header", ["body\n", ""])

@@ -10,7 +10,7 @@ from bowsql.mining.duplicates.grouping import find_copies
 from bowsql.mining.duplicates.pairs import NearCopies
 from bowsql.mining.partitions import partition_column
 from bowsql.pipeline import store
-from bowsql.pipeline.lookup import find_column
+from bowsql.pipeline.lookup import find_document_column
 from bowsql.pipeline.session import Session
 from bowsql.result import Result, counted
 from bowsql.settings import parse_option
@@ -36,9 +36,9 @@ def duplicates(
         raise UsageError("--lowest needs a column to compare. Name it with --prefer COL.")
     store.check_result_names(session, ["duplicates"])
     types = session.engine.columns(session.tables["documents"])
-    equal = [find_column(types, "--same", name) for name in same]
-    similar = [find_column(types, "--also-similar", name) for name in also_similar]
-    column, kind = _preference(types, prefer)
+    equal = [find_document_column(session, types, "--same", name) for name in same]
+    similar = [find_document_column(session, types, "--also-similar", name) for name in also_similar]
+    column, kind = _preference(session, types, prefer)
 
     order = session.fetch("mining/duplicates_order", same=equal, prefer=column, kind=kind, lowest=lowest)
     docs, blocks = order["doc"].to_numpy(), order["block"].to_numpy()
@@ -68,14 +68,20 @@ def _threshold(value: object) -> float:
     raise UsageError(f"--min-similarity takes a number above 0 and up to 1, such as 0.9, not {value!r}.")
 
 
-def _preference(types: dict[str, str], prefer: str | None) -> tuple[str | None, str | None]:
+def _preference(session: Session, types: dict[str, str], prefer: str | None) -> tuple[str | None, str | None]:
     """The column to order by, and its kind. A kept column named `length` goes before the number of terms."""
     if prefer is None:
         return None, None
     if str(prefer).lower() == "length" and "length" not in map(str.lower, types):
         return None, "length"
-    column = find_column(types, "--prefer", prefer)
-    return column, kind_of(types[column])
+    column = find_document_column(session, types, "--prefer", prefer)
+    kind = kind_of(types[column])
+    if kind == "text" and (odd := session.first("mining/duplicates_preference", prefer=column)):
+        raise UsageError(
+            f"--prefer {column} cannot be put in order, because of {odd.value[:40]!r}. "
+            "Write plain numbers, or dates with the year first, and leave missing values empty."
+        )
+    return column, kind
 
 
 def _findings(copies: int, groups: int, flagged: int, shown: int, threshold: float) -> list[str]:

@@ -34,7 +34,7 @@ def _read_graph(session: Session) -> Any:
 
 def _best_pairs(session: Session) -> str:
     settings, keep = session.settings, Keep.of(NEIGHBORS, None)
-    if settings.min_similarity or (settings.top_k or NEIGHBORS) < NEIGHBORS:
+    if not settings.keeps_best(NEIGHBORS):
         return score_pairs(session, Job.within_corpus(session, keep, session.state.documents), settings.method)
     stored = session.inline("mining/graph_stored")
     if settings.top_k == NEIGHBORS:

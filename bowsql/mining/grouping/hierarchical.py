@@ -75,7 +75,7 @@ def check_size(documents: int) -> None:
 
 def agglomerate(matrix: Any, linkage: str, memory: int, progress: Callable[[float], None]) -> Hierarchy:
     """Merge the unit-length rows of a CSR array, keeping up to `memory` bytes of similarities at hand."""
-    # The compiler is slow to load, and the other algorithms do not need it.
+    # The other algorithms need no compiled code.
     from bowsql.mining.grouping.linkage import Linkage
 
     size = matrix.shape[0]
