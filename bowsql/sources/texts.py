@@ -22,7 +22,7 @@ OPENING_HEADING = re.compile(r"\s*(?:#+ +(.+)|(.+)\n=+$)", re.MULTILINE)
 # Code, which stays as it is; an embedded file; or a link or an image, whose text stays. `cells[i](a.b)` is no link.
 CODE_OR_LINK = re.compile(
     r"""(?P<code>^ *```[^\n]*+\n(?s:.*?)(?:^ *```|\Z)|`[^`\n]++`)|!\[\[[^][\n]*+\]\]"""
-    r"""|!?(?<![\w\])])\[(?P<text>[^][\n]*+)\]\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""",
+    r"""|!?(?<![A-Za-z0-9_\]])\[(?P<text>[^][\n]*+)\]\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""",
     re.MULTILINE,
 )
 

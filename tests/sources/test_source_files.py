@@ -16,9 +16,9 @@ PAGE = """<title>Owls &amp; elk</title><style>p {}</style>
 
 def test_markdown_keeps_a_links_text_and_not_its_address(write, load):
     code = "cells[i](a.b), `[x](y)`\n```\n[x](y)\n```\n"
-    text = f'# [Foxes](a.md)\n{code}See [dens](https://x.org/Den_(fox) "Dens"), ![a cub](img/cub.png)![[pasted.png]].'
+    text = f'# [Foxes](a.md)\n{code}见[dens](https://x.org/Den_(fox) "Dens"), ![a cub](img/cub.png)![[pasted.png]].'
     (document,) = load(write("fox.md", text)).to_pylist()
-    assert (document["title"], document["body"]) == ("Foxes", f"# Foxes\n{code}See dens, a cub.")
+    assert (document["title"], document["body"]) == ("Foxes", f"# Foxes\n{code}见dens, a cub.")
 
 
 def test_a_folder_of_documents(write, tmp_path):
