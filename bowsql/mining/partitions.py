@@ -3,7 +3,7 @@
 from bowsql.pipeline.session import Session
 
 _OWN_COLUMNS = """
-    actual baseline cluster documents error f group_id group_size has_evidence held_out highest intercept label
+    actual baseline cluster documents error f1 group_id group_size has_evidence held_out highest intercept label
     left_id left_step lowest measure model precision prediction recall right_id right_step score size step term
     titles_differ topic typical_id typical_title weight word words
 """

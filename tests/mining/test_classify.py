@@ -163,7 +163,9 @@ def test_documents_that_say_nothing(corpus):
         corpus.classify(explain=5)
 
 
-@pytest.mark.parametrize(("column", "stored_as"), [("tenant", "tenant"), ("score", "partition_score")])
+@pytest.mark.parametrize(
+    ("column", "stored_as"), [("tenant", "tenant"), ("score", "partition_score"), ("f1", "partition_f1")]
+)
 def test_partitions_equal_separate_corpora(corpus, column, stored_as):
     tenants = {"x": documents(40, 1, 1), "y": documents(60, 2, 1, first_id=101)}
     alike = [{"id": 200 + n, "body": "apples", "kind": "fruit" if n else None, "truth": None} for n in range(3)]
