@@ -92,6 +92,7 @@ class Call:
     options: Options
     connection: Options
     output: Output
+    sources: Sequence[str]
 
     @contextmanager
     def corpus(self) -> Iterator[Corpus]:
@@ -104,7 +105,7 @@ class Call:
 
     def answer(self, ask: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
         """Ask the corpus, close it, and show the result."""
-        self.output.check()
+        self.output.check([*self.sources, *map(self.options.get, _FILE_OPTIONS)])
         with self.corpus() as corpus:
             result = ask(corpus)
         self.output.show(result, rows_by_default)
@@ -119,11 +120,9 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
     def make(function: Callable[..., None]) -> click.Command:
         def invoke(**values: Any) -> None:
             arguments = {p.name: values.pop(p.name) for p in parameters if isinstance(p, click.Argument) and p.name}
-            call = _call(values)
-            call.output.check_is_none_of([*arguments.get("sources", ()), *map(call.options.get, _FILE_OPTIONS)])
             # A reader such as `head` has seen all that it wants.
             with suppress(BrokenPipeError):
-                function(call, **arguments)
+                function(_call(values, arguments.get("sources", ())), **arguments)
 
         everything = [*parameters, *results, *SHARED]
         # An id may be negative, and so look like an option.
@@ -134,7 +133,7 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
     return make
 
 
-def _call(values: Options) -> Call:
+def _call(values: Options, sources: Sequence[str]) -> Call:
     context = click.get_current_context()
     given = {name: value for name, value in values.items() if value is not None and value != ()}
     # The three are one setting, so one of them on the command line replaces all that a config file says.
@@ -145,4 +144,4 @@ def _call(values: Options) -> Call:
     names = {"db": "database", "schema": "schema", "threads": "threads", "memory_limit": "memory_limit"}
     connection = {names[name]: given.pop(name) for name in names if name in given}
     output = Output(given.pop("format", None), given.pop("output", None), given.pop("quiet", False))
-    return Call(given, connection, output)
+    return Call(given, connection, output, sources)

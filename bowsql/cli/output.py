@@ -28,23 +28,20 @@ class Output:
         """Whether a person will read the rows, and so wants only the first few."""
         return self.path is None and self.format in (None, "table")
 
-    def check(self) -> None:
-        """Refuse before the work, rather than after it."""
-        if self.path:
-            file_format(self.path, self.format)
-            if Path(self.path).is_file():
-                with Path(self.path).open("rb") as file:
-                    if file.read(12).endswith(b"DUCK"):
-                        raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
-
-    def check_is_none_of(self, inputs: Iterable[str | None]) -> None:
-        """Refuse to write over a file that the same command reads, by its name, its folder or a glob."""
-        if not (self.path and Path(self.path).is_file()):
+    def check(self, inputs: Iterable[str | None]) -> None:
+        """Refuse before the work, rather than after it. An input is a file, a folder or a glob."""
+        if not self.path:
             return
+        file_format(self.path, self.format)
+        if not (target := Path(self.path).resolve()).is_file():
+            return
+        with target.open("rb") as file:
+            if file.read(12).endswith(b"DUCK"):
+                raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
         for given in filter(None, inputs):
             pattern = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
             paths = [pattern, *glob.glob(pattern, recursive=True)]  # noqa: PTH207 (the pattern may be absolute)
-            if any(Path(self.path).resolve().is_relative_to(Path(path).resolve()) for path in paths):
+            if any(target.is_relative_to(Path(path).resolve()) for path in paths):
                 raise UsageError(f"--output would replace {self.path}, which this command reads. Choose another file.")
 
     def show(self, result: Result, rows_by_default: bool = True) -> None:

@@ -62,10 +62,10 @@ def write_json_lines(table: pa.Table, stream: Any) -> None:
 
 def _spelled(column: pa.Array, spell: Callable[[Any], str], awkward: str, quote: str) -> pa.Array:
     """What `spell` makes of each cell. It would only put `quote` around a text in which `awkward` finds nothing."""
-    if _is_text(column.type):
+    if pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
+        return column.cast(TEXT).fill_null(spell(None))
+    if column.type in (pa.string(), TEXT):
         plain, is_odd = _joined(quote, column.cast(TEXT), quote), pc.match_substring_regex(column, awkward)
-    elif pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
-        plain, is_odd = column.cast(TEXT), column.is_null()
     elif pa.types.is_float64(column.type):
         # Arrow drops the point of a whole number, and has its own rules for exponents.
         size = pc.abs(column)
@@ -73,14 +73,10 @@ def _spelled(column: pa.Array, spell: Callable[[Any], str], awkward: str, quote:
         plain, is_odd = column.cast(TEXT), pc.invert(is_usual)
     else:
         return pa.array(map(spell, values_of(column)), TEXT)
-    is_odd = pc.and_(is_odd, column.is_valid()).fill_null(False)
+    is_odd = is_odd.fill_null(False)
     if is_odd.true_count:
         plain = pc.replace_with_mask(plain, is_odd, pa.array(map(spell, values_of(column.filter(is_odd))), TEXT))
     return plain.fill_null(spell(None))
-
-
-def _is_text(kind: pa.DataType) -> bool:
-    return kind in (pa.string(), pa.large_string())
 
 
 def _joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:

@@ -95,9 +95,13 @@ def _machine_code(function: Callable[..., object], kinds: Hashable, arguments: t
 
 def _fingerprint(function: Callable[..., object], kinds: Hashable) -> str:
     """Of everything that decides the machine code."""
-    files = [Path(inspect.getfile(function)), *sorted(Path(__file__).parent.glob("*.py"))]
     setting = repr((kinds, llvmlite.__version__, llvm.get_process_triple(), _processor()))
-    return hashlib.sha256(b"".join([setting.encode(), *map(Path.read_bytes, files)])).hexdigest()[:20]
+    return hashlib.sha256(setting.encode() + Path(inspect.getfile(function)).read_bytes() + _sources()).hexdigest()[:20]
+
+
+@cache
+def _sources() -> bytes:
+    return b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
 
 
 def _cache_folders() -> Iterator[Path]:

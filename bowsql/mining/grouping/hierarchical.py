@@ -75,7 +75,7 @@ def check_size(documents: int) -> None:
 
 def agglomerate(matrix: Any, linkage: str, memory: int, progress: Callable[[float], None]) -> Hierarchy:
     """Merge the unit-length rows of a CSR array, keeping up to `memory` bytes of similarities at hand."""
-    # The other algorithms need no compiled code.
+    # This loads llvmlite, which the other algorithms often do without.
     from bowsql.mining.grouping.linkage import Linkage
 
     size = matrix.shape[0]
