@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bowsql.engines import open_engine
 from bowsql.errors import NotFoundError, UsageError
 
 if TYPE_CHECKING:
+    from bowsql.options import Source
     from bowsql.pipeline.session import Session
     from bowsql.pipeline.state import State
 
@@ -35,12 +36,17 @@ class Commands:
         self._engine.close()
 
     @contextmanager
-    def _session(self, write: bool = False, may_be_new: bool = False) -> Iterator["Session"]:
+    def _session(
+        self, write: bool = False, may_be_new: bool = False, source: "Source | None" = None
+    ) -> Iterator["Session"]:
+        from bowsql.meanwhile import meanwhile
         from bowsql.pipeline.store import open_session
 
         if self._is_closed:
             raise UsageError("This corpus is closed. Call bowsql.connect() again.")
-        with self._turn, open_session(self._engine, self._progress, write, may_be_new) as session:
+        with self._turn, ExitStack() as stack:
+            with meanwhile(source.import_readers if source else None):
+                session = stack.enter_context(open_session(self._engine, self._progress, write, may_be_new))
             yield session
 
     def _stored_state(self) -> "State":

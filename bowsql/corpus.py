@@ -58,15 +58,16 @@ class Corpus(MiningCommands):
         from bowsql.pipeline.build import build
 
         source, settings = split_arguments(sources, options)
-        with self._session(write=True, may_be_new=True) as session:
+        with self._session(write=True, may_be_new=True, source=source) as session:
             return build(session, source, settings, replace, max_removed)
 
     def add(self, *sources: object, **options: Unpack[SourceArguments]) -> Result:
         """Add documents; one whose id is known is updated."""
         from bowsql.pipeline.build import add
 
-        with self._session(write=True, may_be_new=True) as session:
-            return add(session, Source.of(sources, options))
+        source = Source.of(sources, options)
+        with self._session(write=True, may_be_new=True, source=source) as session:
+            return add(session, source)
 
     def remove(self, *ids: object) -> Result:
         """Remove documents, given as ids or as lists of ids."""
@@ -119,7 +120,7 @@ class Corpus(MiningCommands):
         from bowsql.queries.match import match
 
         source = Source.of(sources, options)
-        with self._session(write=into is not None) as session:
+        with self._session(write=into is not None, source=source) as session:
             return match(session, source, top_k, min_similarity, mutual, into, partition, method, row_limit(n))
 
     def terms(self, id: object, n: int | None = 10) -> Result:

@@ -11,7 +11,7 @@ MODULES = sorted((ROOT / "bowsql").rglob("*.py"))
 SCRIPTS = sorted((ROOT / "sql").rglob("*.sql"))
 LAYERS = """
     __main__ cli dbt __init__ corpus mining_commands commands tables report mining queries pipeline options sources
-    engines kernel scripts text result formats settings checks errors
+    engines kernel scripts text result formats settings checks meanwhile errors
 """.split()  # noqa: SIM905
 
 

@@ -63,7 +63,7 @@ class Layout(NamedTuple):
         # One dense term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
         is_dense = skip < 0.5 and (common.astype(float) ** 2).sum() >= 0.05 * rows**2
         # Scanned sums should fit the first-level cache; otherwise few tiles mean few lookups of each term.
-        size = 4096 if is_dense else 32768 if skip else 12288
+        size = 4096 if is_dense else 32768 if skip else 20480
         # Every tile has a slot for every term, and those must not outgrow the weights themselves.
         size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
         return cls(terms, len(common) if is_dense else 0, skip, size, 2 * threads + 1)
@@ -87,7 +87,8 @@ def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bars: Sin
         posting_starts=np.zeros(layout.terms + 2, np.uint32),
         posting_rows=np.empty(weights, np.uint16),
         posting_weights=np.empty(weights, np.float32),
-        heaps=np.zeros((len(rows), best), np.int64),
+        # Not `zeros`: a page that is read before it is written is mapped twice, and the second time stops all cores.
+        heaps=np.full((len(rows), best), 0, np.int64),
         bars=aligned_zeros((slices * DENSE_LANES,), np.float32),
     )
     tile.bars[: len(rows)] = bars[rows]

@@ -8,11 +8,13 @@ from bowsql.checks import count_or_share, or_none
 from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, SourceError, UsageError
 from bowsql.kernel import Keep
+from bowsql.meanwhile import meanwhile
 from bowsql.options import Source
 from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
 from bowsql.pipeline.incoming import check_ids
 from bowsql.pipeline.lookup import find_column
+from bowsql.pipeline.nominating import import_kernel
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
@@ -24,6 +26,8 @@ from bowsql.result import Result
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
 # Every change numbers its forms past the last, so after very many the text is read afresh.
 MOST_FORMS = 2**30
+# From about this many documents, the kernel scores a corpus.
+KERNEL_LIKELY_FROM = 1000
 
 
 def build(
@@ -97,7 +101,8 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
     indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)
-    indexing.weigh_terms(session, reuse)
+    with meanwhile(import_kernel if work.documents >= KERNEL_LIKELY_FROM else None):
+        indexing.weigh_terms(session, reuse)
     if needs_terms and work.documents:
         _check_terms_remain(session)
     return work

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 
 import pyarrow as pa
 
@@ -9,6 +10,10 @@ from bowsql.engines.base import PAIR_SCHEMA, BlockJob, pair_blocks
 from bowsql.kernel import Keep, TooManyPairsError
 from bowsql.kernel.rule import BILLION
 from bowsql.pipeline.session import Session
+
+
+def import_kernel() -> None:
+    import_module("bowsql.kernel.nominate")
 
 
 def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks: int, most_pairs: int) -> str:

@@ -4,12 +4,31 @@ A reader and its libraries are imported only when a source needs them, which kee
 """
 
 from collections.abc import Sequence
+from importlib import import_module
+from os import PathLike
 
 from bowsql.sources.columns import Columns, choose_columns
 from bowsql.sources.documents import Documents
 from bowsql.sources.options import SourceOptions, UsualColumns
 
-__all__ = ["Columns", "Documents", "SourceOptions", "UsualColumns", "choose_columns", "read", "read_database"]
+__all__ = [
+    "Columns",
+    "Documents",
+    "SourceOptions",
+    "UsualColumns",
+    "choose_columns",
+    "import_readers",
+    "read",
+    "read_database",
+]
+
+
+def import_readers(sources: Sequence[object]) -> None:
+    """The slow imports that `read` will need."""
+    if sources:
+        import_module("bowsql.sources.dispatch")
+    if any(str(source).endswith(".parquet") for source in sources if isinstance(source, str | PathLike)):
+        import_module("bowsql.sources.parquet")
 
 
 def read(sources: Sequence[object], options: SourceOptions) -> Documents:
