@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from bowsql.settings import Analysis
+from bowsql.text.characters import SENTENCE_END
 from bowsql.text.stemmers import stem, stemmer_version
 from bowsql.text.synonyms import Rule
-from bowsql.text.words import SENTENCE_END, WordFinder
+from bowsql.text.words import WordFinder
 
 T = TypeVar("T")
 
