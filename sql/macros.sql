@@ -64,8 +64,8 @@
 {% macro then_partition(value) %}{% if settings.partition_by %}, {{ value }} as {{ settings.partition_by | name }}{% endif %}{% endmacro %}
 
 {# Whether a document differs from what was indexed, or is on one side only. #}
-{% macro differs_from_indexed(document, indexed) -%}
-    (md5({{ document }}.body) is distinct from {{ indexed }}.digest
+{% macro differs_from_indexed(document, indexed, digest=none) -%}
+    ({{ digest or 'md5(' ~ document ~ '.body)' }} is distinct from {{ indexed }}.digest
     or {{ indexed }}.doc is null
     or {{ document }}.title is distinct from {{ indexed }}.title
     {%- if settings.partition_by %}

@@ -8,4 +8,7 @@ select
     size,
     {{ 'cast(dense_rank() over (order by part_value) as integer)' if settings.partition_by else '0' }} as part,
     part_value
-from (select id, title, md5(body) as digest, {{ size_of("body") }} as size, {{ part_value }} as part_value from {{ documents }} d) digests
+from (
+    select id, title, md5(body) as digest, {{ size_of("body") }} as size, {{ part_value }} as part_value
+    from {{ dealt(documents) }} d
+) digests

@@ -13,8 +13,15 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
 {% macro first_by(value, order) %}arg_min({{ value }}, ({{ order }})){% endmacro %}
 {% macro row_position() %}row_number() over (){% endmacro %}
-{# One thread scans 122,880 rows however long they are, so long texts are dealt to several scans. And the planner takes
-   a text for one row where it will be split into hundreds; joining one row that looks like many sets that right. #}
+{# One thread scans 122,880 rows however long they are, so documents are dealt to several scans: by id, or by ranges. #}
+{% macro dealt(documents) %}
+(
+    {% for scan in range(4) %}
+    {{ "" if loop.first else "union all " }}select * from {{ documents }} where hash(id) % 4 = {{ scan }}
+    {% endfor %}
+)
+{%- endmacro %}
+{# The planner takes a text for one row where it will be split into hundreds. Joining one row that looks like many sets that right. #}
 {% macro spread(select, number, ranges) %}
 select texts.* from (
 {% for first, last in ranges %}

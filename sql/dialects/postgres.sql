@@ -13,4 +13,5 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
 {% macro first_by(value, order) %}(array_agg({{ value }} order by {{ order }}))[1]{% endmacro %}
 {% macro row_position() %}row_number() over (){% endmacro %}
+{% macro dealt(documents) %}{{ documents }}{% endmacro %}
 {% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

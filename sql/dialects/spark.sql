@@ -13,4 +13,5 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}){% endmacro %}
 {% macro first_by(value, order) %}min_by({{ value }}, struct({{ order }})){% endmacro %}
 {% macro row_position() %}monotonically_increasing_id(){% endmacro %}
+{% macro dealt(documents) %}{{ documents }}{% endmacro %}
 {% macro spread(select, number, ranges) %}{{ select }}{% endmacro %}

@@ -5,7 +5,7 @@ select
     top_k, min_similarity, weighting, language, stemmer, settings, analysis_version
 from {{ bowsql_corpus }}
 cross join (
-    select count(*) as stored, {{ count_if(differs_from_indexed('d', 'i')) }} as changed
-    from {{ documents }} d
+    select count(*) as stored, {{ count_if(differs_from_indexed('d', 'i', 'd.bowsql_digest')) }} as changed
+    from (select id, title, md5(body) as bowsql_digest{{ then_partition(settings.partition_by and settings.partition_by | name) }} from {{ dealt(documents) }} d) d
     full join {{ bowsql_documents }} i on i.id = d.id
 ) edits
