@@ -29,6 +29,7 @@ ENTRY = "bowsql_entry"
 DIGEST_BYTES = 32
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 _loading = threading.Lock()
+_loaded: dict[str, Callable[[int], int]] = {}
 
 
 def compiled(function: Function) -> Function:
@@ -40,11 +41,18 @@ def compiled(function: Function) -> Function:
         words = array("q")
         kinds = _pack(arguments, words)
         if kinds not in entries:
-            with _loading:
-                entries[kinds] = entries.get(kinds) or _load(_machine_code(function, kinds, arguments))
+            entries[kinds] = _entry(function, kinds, arguments)
         return entries[kinds](words.buffer_info()[0])
 
     return cast(Function, call)
+
+
+def load_saved_code() -> None:
+    """Load ahead of their first calls the functions that were compiled into this installation."""
+    for path in next(_cache_folders()).glob(f"*.{_edition()}.o"):
+        with _loading:
+            if path.name not in _loaded and (code := _read(path)):
+                _loaded[path.name] = _load(code)
 
 
 def target_machine() -> llvm.TargetMachine:
@@ -68,14 +76,26 @@ def _pack(value: Any, words: "array[int]") -> Hashable:
     return "int"
 
 
-def _machine_code(function: Callable[..., object], kinds: Hashable, arguments: tuple[object, ...]) -> bytes:
-    name = f"{function.__name__}.{_fingerprint(function, kinds)}.o"
-    for folder in _cache_folders():
-        with suppress(OSError):
-            saved = (folder / name).read_bytes()
-            if saved[:DIGEST_BYTES] == hashlib.sha256(saved[DIGEST_BYTES:]).digest():
-                return saved[DIGEST_BYTES:]
+def _entry(function: Callable[..., object], kinds: Hashable, arguments: tuple[object, ...]) -> Callable[[int], int]:
+    variant = _short_hash(repr(kinds).encode() + Path(inspect.getfile(function)).read_bytes())
+    name = f"{function.__name__}.{variant}.{_edition()}.o"
+    with _loading:
+        if name not in _loaded:
+            saved = next(filter(None, (_read(folder / name) for folder in _cache_folders())), None)
+            _loaded[name] = _load(saved or _compile_and_save(function, arguments, name))
+        return _loaded[name]
 
+
+def _read(path: Path) -> bytes | None:
+    """Saved code, unless it is missing or damaged."""
+    with suppress(OSError):
+        saved = path.read_bytes()
+        if saved[:DIGEST_BYTES] == hashlib.sha256(saved[DIGEST_BYTES:]).digest():
+            return saved[DIGEST_BYTES:]
+    return None
+
+
+def _compile_and_save(function: Callable[..., object], arguments: tuple[object, ...], name: str) -> bytes:
     from bowsql.kernel.compiler import compile_for
 
     try:
@@ -93,15 +113,15 @@ def _machine_code(function: Callable[..., object], kinds: Hashable, arguments: t
     return code
 
 
-def _fingerprint(function: Callable[..., object], kinds: Hashable) -> str:
-    """Of everything that decides the machine code."""
-    setting = repr((kinds, llvmlite.__version__, llvm.get_process_triple(), _processor()))
-    return hashlib.sha256(setting.encode() + Path(inspect.getfile(function)).read_bytes() + _sources()).hexdigest()[:20]
-
-
 @cache
-def _sources() -> bytes:
-    return b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+def _edition() -> str:
+    """Stands for all that decides the machine code, besides a function's own file and its arguments."""
+    sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+    return _short_hash(repr((llvmlite.__version__, llvm.get_process_triple(), _processor())).encode() + sources)
+
+
+def _short_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _cache_folders() -> Iterator[Path]:

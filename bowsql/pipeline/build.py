@@ -14,7 +14,7 @@ from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
 from bowsql.pipeline.incoming import check_ids
 from bowsql.pipeline.lookup import find_column
-from bowsql.pipeline.nominating import import_kernel
+from bowsql.pipeline.nominating import load_kernel
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
@@ -101,7 +101,7 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
     indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)
-    with meanwhile(import_kernel if work.documents >= KERNEL_LIKELY_FROM else None):
+    with meanwhile(load_kernel if work.documents >= KERNEL_LIKELY_FROM else None):
         indexing.weigh_terms(session, reuse)
     if needs_terms and work.documents:
         _check_terms_remain(session)
