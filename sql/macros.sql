@@ -2,6 +2,8 @@
 
 {% macro text(value) %}cast({{ value }} as {{ text_type() }}){% endmacro %}
 {% macro double(value) %}cast({{ value }} as {{ double_type() }}){% endmacro %}
+{# To nine decimals, in the same way as the kernel. #}
+{% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
 
 {# A term's weight in a document is count_factor * term_factor, before the vector is scaled to length 1. #}
 {% macro count_factor(weighting, count, relative_length) -%}

@@ -1,17 +1,25 @@
 -- One row is a document as it was indexed: how many included terms it has, and the length of its weighted vector.
-{% macro relative(length) %}{{ double(length) }} * count(*) over (partition by r.part) / sum({{ length }}) over (partition by r.part){% endmacro %}
+{% macro relative(length) %}{{ double(length) }} * p.documents / p.length{% endmacro %}
 with included as (
-    select c.doc, c.freq, f.idf
+    select c.doc, c.part, c.freq, f.idf
     from {{ parted_counts }} c
     join {{ bowsql_forms }} f on f.form = c.form{{ and_same_part('f.part', 'c.part') }}
     where f.idf is not null
 ),
 
+part_lengths as (
+    select p.part, p.documents, {{ total('v.term_freq') }} as length
+    from {{ vocabulary }} v
+    join {{ bowsql_parts }} p on p.part = v.bowsql_part
+    where v.included
+    group by p.part, p.documents
+),
+
 {% if settings.weighting == 'bm25' %}
 relative_lengths as (
-    select r.doc, {{ relative('l.length') }} as relative_length
-    from {{ roster }} r
-    left join (select doc, {{ total('freq') }} as length from included group by doc) l on l.doc = r.doc
+    select l.doc, {{ relative('l.length') }} as relative_length
+    from (select doc, part, {{ total('freq') }} as length from included group by doc, part) l
+    join part_lengths p on p.part = l.part
 ),
 
 {% endif %}
@@ -30,3 +38,4 @@ select
     n.norm
 from {{ roster }} r
 left join (select doc, {{ total('freq') }} as length, sqrt(sum(weight * weight)) as norm from weighted group by doc) n on n.doc = r.doc
+left join part_lengths p on p.part = r.part

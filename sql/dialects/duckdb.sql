@@ -2,7 +2,6 @@
 {% macro text_type() %}varchar{% endmacro %}
 {% macro double_type() %}double{% endmacro %}
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
-{% macro rounded(value) %}round({{ value }}, 9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
 {% macro size_of(value) %}strlen({{ value }}){% endmacro %}
 {% macro plain(value) %}replace({{ value }} collate "C", chr(0), ' '){% endmacro %}

@@ -2,7 +2,6 @@
 {% macro text_type() %}text{% endmacro %}
 {% macro double_type() %}double precision{% endmacro %}
 {% macro bytewise(value) %}({{ value }} collate "C"){% endmacro %}
-{% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5) / 1e9){% endmacro %}
 {% macro line_feed() %}chr(10){% endmacro %}
 {% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
 {% macro plain(value) %}{{ value }}{% endmacro %}

@@ -2,7 +2,6 @@
 {% macro text_type() %}string{% endmacro %}
 {% macro double_type() %}double{% endmacro %}
 {% macro bytewise(value) %}{{ value }}{% endmacro %}
-{% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
 {% macro line_feed() %}char(10){% endmacro %}
 {% macro size_of(value) %}octet_length({{ value }}){% endmacro %}
 {% macro plain(value) %}replace({{ value }}, char(0), ' '){% endmacro %}
