@@ -50,7 +50,7 @@ def rough_kmeans(points: Points, k: int, seed: int, starts: int = 1) -> Labels:
 
 def _centres(points: Points, labels: Labels) -> Points:
     sparse = require("scipy.sparse", "mining")
-    return unit_rows(sparse.coo_array((np.ones(len(labels)), (labels, np.arange(len(labels))))) @ points)
+    return unit_rows(sparse.coo_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels))))) @ points)
 
 
 def _nearest(points: Points, centres: Points) -> Labels:
