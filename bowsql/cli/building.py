@@ -6,6 +6,7 @@ import click
 
 from bowsql.cli.command import Call, command, flag, option, rows
 from bowsql.cli.options import SETTINGS, SOURCE
+from bowsql.cli.startup import avoid_huge_pages
 
 
 @command(rows("10"))
@@ -28,12 +29,14 @@ def build(call: Call, sources: tuple[str, ...]) -> None:
     A SOURCE is a CSV, JSON, Parquet or Excel file, a folder, a glob, or - for standard input. With none, the stored
     documents are rebuilt. Settings that are not given stay as stored.
     """
+    avoid_huge_pages()
     call.answer(lambda corpus: corpus.build(*sources, **call.options), rows_by_default=False)
 
 
 @command(*SOURCE)
 def add(call: Call, sources: tuple[str, ...]) -> None:
     """Add documents; one whose id is known is updated."""
+    avoid_huge_pages()
     call.answer(lambda corpus: corpus.add(*sources, **call.options), rows_by_default=False)
 
 

@@ -29,5 +29,8 @@ def tune_interpreter() -> None:
     gc.set_threshold(200_000)
     # Threads of linear algebra, which only mining uses, spin for a while when numpy is imported.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
-    # Arrow would take memory in huge pages, and clearing those costs a build more than it saves.
+
+
+def avoid_huge_pages() -> None:
+    """Before Arrow is imported. A build gains less from them than clearing them costs; the solvers gain more."""
     os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
