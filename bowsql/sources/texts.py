@@ -1,12 +1,12 @@
 """Reads text, Markdown and HTML files as one document each, or as one document a line."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
+from bowsql.sources import markdown
 from bowsql.sources.arrays import TEXT, text_array
 from bowsql.sources.columns import DOCUMENT_COLUMNS, choose_columns
 from bowsql.sources.files import File
@@ -16,15 +16,6 @@ from bowsql.sources.records import chunks, open_records
 from bowsql.sources.scratch import Scratch
 
 SCHEMA = pa.schema([(name, TEXT) for name in DOCUMENT_COLUMNS])
-FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
-FRONT_MATTER_TITLE = re.compile(r"""^title: *(["']?)(.+?)\1 *$""", re.MULTILINE)
-OPENING_HEADING = re.compile(r"\s*(?:#+ +(.+)|(.+)\n=+$)", re.MULTILINE)
-# Code, which stays as it is; an embedded file; or a link or an image, whose text stays. `cells[i](a.b)` is no link.
-CODE_OR_LINK = re.compile(
-    r"""(?P<code>^ *```[^\n]*+\n(?s:.*?)(?:^ *```|\Z)|`[^`\n]++`)|!\[\[[^][\n]*+\]\]"""
-    r"""|!?(?<![A-Za-z0-9_\]])\[(?P<text>[^][\n]*+)\]\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""",
-    re.MULTILINE,
-)
 
 
 def open_lines(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
@@ -61,20 +52,9 @@ def _document(file: File) -> dict[str, str]:
     with file.open_text() as text:
         title, body = "", text.read()
     if file.format == "markdown":
-        title, body = _markdown(body)
+        title, body = markdown.title_and_text(body)
     elif file.format == "html":
-        from bowsql.sources.web_pages import title_and_text
+        from bowsql.sources import web_pages
 
-        title, body = title_and_text(body)
+        title, body = web_pages.title_and_text(body)
     return {"id": file.id, "title": title.strip() or PurePosixPath(file.id.removesuffix(".gz")).stem, "body": body}
-
-
-def _markdown(text: str) -> tuple[str, str]:
-    """The title, from the front matter or an opening heading, and the text below the front matter, less addresses."""
-    text = CODE_OR_LINK.sub(r"\g<code>\g<text>", text)
-    if front_matter := FRONT_MATTER.match(text):
-        text = text[front_matter.end() :]
-        if title := FRONT_MATTER_TITLE.search(front_matter[1]):
-            return title[2], text
-    heading = OPENING_HEADING.match(text)
-    return heading[1] or heading[2] if heading else "", text

@@ -21,6 +21,13 @@ def test_markdown_keeps_a_links_text_and_not_its_address(write, load):
     assert (document["title"], document["body"]) == ("Foxes", f"# Foxes\n{code}见dens, a cub.")
 
 
+def test_markdown_loses_its_html_but_not_what_only_looks_like_it(write, load):
+    kept = "List<String>, <your name>, a<b and c>d, `<br>`, <!-- unclosed"
+    text = f"<details open>un<b>believ</b>able<br/>owls<!-- to\ndo -->[<img src='a.png' width=9>](a.md)</details>{kept}"
+    (document,) = load(write("owl.md", text)).to_pylist()
+    assert document["body"].split() == ["unbelievable", "owls", *kept.split()]
+
+
 def test_a_folder_of_documents(write, tmp_path):
     write("notes/fox.txt", "\ufeffred fox")
     write("notes/deep/hen.md", "# Hens\nblue hen")
