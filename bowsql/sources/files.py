@@ -33,6 +33,7 @@ FORMATS = {
 }
 FORMAT_CHOICES = "csv, tsv, json, jsonl, parquet, excel, text, markdown or html"
 GZIP_MAGIC = b"\x1f\x8b"
+REPORT_MARK = b'<meta name="generator" content="bowsql">'
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,14 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(path)
 
 
+def _is_report(path: Path) -> bool:
+    """A report that was saved among the documents it describes is not one of them."""
+    if FORMATS.get(path.suffix[1:].lower()) != "html":
+        return False
+    with _reporting(str(path)), path.open("rb") as page:
+        return REPORT_MARK in page.read(200)
+
+
 def _collect(
     source: str, root: Path, paths: list[Path], options: SourceOptions, unknown: str
 ) -> tuple[list[File], list[str]]:
@@ -154,6 +163,8 @@ def _collect(
         relative = path.relative_to(root)
         if path.name == "_SUCCESS" or "_temporary" in relative.parts or path.name.startswith("~$"):
             continue  # Left behind by Spark and by Excel.
+        if _is_report(path):
+            continue
         if kind := _format(path, options, unknown if path.suffix else "text"):
             files.append(File(path, str(path), relative.as_posix(), kind, options.encoding))
         else:

@@ -245,6 +245,14 @@ def test_the_command_leaves_the_database_as_it_was(cli, tmp_path):
     assert (tmp_path / "demo.duckdb").read_bytes() == before
 
 
+def test_a_report_saved_among_the_documents_is_not_read_as_one(corpus, tmp_path):
+    (tmp_path / "fox.md").write_text("red fox")
+    (tmp_path / "hen.html").write_text("<p>red hen")
+    corpus.build(tmp_path)
+    corpus.report(tmp_path / "report.html")
+    assert [(row.documents, row.added) for row in corpus.build(tmp_path)] == [(2, 0)]
+
+
 def test_mistakes_get_a_remedy_and_write_nothing(cli, tmp_path):
     cli("demo")
     for arguments, message in [
