@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+from datetime import timedelta
 
 import pyarrow as pa
 from hypothesis import given, settings
@@ -58,3 +59,8 @@ def test_json_lines_are_what_the_json_module_writes(table):
 
     lines = [json.dumps(finite(row), ensure_ascii=False) + "\n" for row in table.to_pylist()]
     assert dumped(table, "jsonl") == "".join(lines)
+
+
+def test_intervals_are_durations_unless_they_hold_months(corpus):
+    found = corpus.sql("select interval 26 hour, interval 14 month + interval 90 second, cast(null as interval)")
+    assert list(map(tuple, found)) == [(timedelta(hours=26), "14 months, 0:01:30", None)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -21,9 +22,20 @@ def rows_of(table: "pa.Table") -> Iterator[tuple[Any, ...]]:
         yield from zip(*map(values_of, batch.columns), strict=True)
 
 
+def _interval(value: Any) -> timedelta | str | None:
+    """Months have no fixed length, so an interval with any is spelled out."""
+    if value is None:
+        return None
+    rest = timedelta(days=value.days, microseconds=value.nanoseconds // 1000)
+    if not value.months:
+        return rest
+    return f"{value.months} month{'s' * (abs(value.months) != 1)}" + f", {rest}" * bool(rest)
+
+
 def values_of(column: "pa.Array") -> list[Any]:
     try:
-        return list(column.to_pylist())
+        values = column.to_pylist()
+        return list(map(_interval, values)) if column.type == "month_day_nano_interval" else list(values)
     except (OverflowError, ValueError):
         # Such as the date `infinity`, which Python has no value for.
         return list(column.cast("string").to_pylist())
