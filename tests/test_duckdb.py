@@ -177,3 +177,10 @@ def test_sqlalchemy_engines_and_transactions(tmp_path):
         joined = sa.select(documents.c.body).join(similarity, similarity.c.aid == documents.c.id)
         assert connection.scalars(joined).all() == ["red hen"]
     assert list(stored_pairs(corpus)) == [(2, 1)]
+
+
+def test_a_schema_without_a_corpus_names_those_that_have_one():
+    with duckdb.connect() as connection:
+        bowsql.connect(connection, schema="text").build(["red fox"])
+        with pytest.raises(bowsql.NotFoundError, match=r"no corpus in schema main\. Give --schema text,"):
+            bowsql.connect(connection).pairs()

@@ -68,6 +68,7 @@ class Engine(ABC):
     # How much text is counted at a time, and how many weights the self-join looks candidates up in at a time.
     block_text_bytes: ClassVar[float] = math.inf
     block_weights: ClassVar[float] = math.inf
+    has_information_schema: ClassVar[bool] = True
 
     def __init__(self, resources: Resources) -> None:
         self.resources = resources

@@ -38,6 +38,7 @@ ROWS_SENT_IN_THE_PLAN = 100
 class SparkEngine(Engine):
     dialect = "spark"
     plain_join_rows = 20_000_000
+    has_information_schema = False
     block_join_rows = 2_000_000_000
 
     def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:

@@ -47,9 +47,7 @@ def open_session(engine: Engine, progress: Progress, write: bool, may_be_new: bo
         if "bowsql_corpus" in existing:
             session.state = read_state(session, with_synonyms=write)
         if not session.state.build and not may_be_new:
-            raise NotFoundError(
-                f"There is no corpus in schema {engine.schema}. Run `bowsql build SOURCE`, or check --db and --schema."
-            )
+            raise NotFoundError(f"There is no corpus in schema {engine.schema}. {_where_else(session)}")
         yield session
 
 
@@ -122,6 +120,13 @@ def has_results(session: Session, name: str) -> bool:
         return False
     session.tables[name] = session.engine.published(name)
     return session.count(session.tables[name]) > 0
+
+
+def _where_else(session: Session) -> str:
+    found = session.rows("state/other_corpora") if session.engine.has_information_schema else []
+    if others := [row.name for row in found if row.name != session.engine.schema]:
+        return f"Give --schema {' or '.join(others)}, or run `bowsql build SOURCE`."
+    return "Run `bowsql build SOURCE`, or check --db and --schema."
 
 
 def _migrate(session: Session, version: int) -> None:
