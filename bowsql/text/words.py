@@ -8,7 +8,9 @@ import hashlib
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from operator import not_
 
 from bowsql.settings import Analysis
 from bowsql.text.characters import SENTENCE_END, Alphabet, pair_unspaced
@@ -43,8 +45,15 @@ class WordFinder:
 
     def __call__(self, pieces: Sequence[str]) -> list[str]:
         """The words of each piece. No piece may hold a line feed."""
-        found = self._find("\n".join(pieces)).split("\n") if pieces else []
+        # One accented letter would put a whole batch on the slower path for Unicode.
+        is_plain = list(map(str.isascii, pieces))
+        plain = self._find_each(compress(pieces, is_plain))
+        other = self._find_each(compress(pieces, map(not_, is_plain)))
+        found = plain if pieces and all(is_plain) else (next(plain if each else other) for each in is_plain)
         return [words if len(words) <= self._longest else self._shortened(words) for words in found]
+
+    def _find_each(self, pieces: Iterable[str]) -> Iterator[str]:
+        return iter(self._find("\n".join(pieces)).split("\n"))
 
     def _find(self, text: str) -> str:
         if self._analysis.strip_html:
