@@ -44,10 +44,12 @@ QUESTIONS = {
     "search --by cosine -- {text}": lambda corpus, row: corpus.search(row["text"], by="cosine"),
     "recommend {id} {other}": lambda corpus, row: corpus.recommend(row["id"], row["other"]),
     "summarize {id}": lambda corpus, row: corpus.summarize(row["id"]),
+    "script": lambda corpus, _: corpus.script(),
     "status": lambda corpus, _: corpus.status(),
 }
 JOBS = {
     "match {tenth}": lambda corpus, row: corpus.match(row["tenth"]),
+    "matrix --output {cells}": lambda corpus, row: corpus.matrix().write(row["cells"]),
     "duplicates": lambda corpus, _: corpus.duplicates(),
     "cluster -k 10": lambda corpus, _: corpus.cluster(10),
     "cluster --algorithm markov": lambda corpus, _: corpus.cluster(algorithm="markov"),
@@ -86,7 +88,7 @@ def prepare(table, folder):
     for name, part in parts.items():
         pq.write_table(part, files[name])
     *rows, other = table.take(places).to_pylist()
-    shared = files | {"other": other["id"], "page": folder / "page.html"}
+    shared = files | {"other": other["id"], "page": folder / "page.html", "cells": folder / "cells.mtx"}
     return [shared | {"id": row["id"], "text": " ".join(row["body"].split()[:8])} for row in rows]
 
 

@@ -110,7 +110,8 @@ def test_the_distribution_shows_what_bounds_would_remove(animals):
     assert list(animals.vocabulary(min_df=2, max_df="1/3")) == [(1, 1, 0, 1), (2, 3, 3, 0), (3, 1, 0, 1)]
 
 
-def test_matrix_market_round_trips_with_its_labels(animals, tmp_path):
+def test_matrix_market_round_trips_with_its_labels(animals, tmp_path, monkeypatch):
+    monkeypatch.setattr("bowsql.queries.matrix.CELLS_PER_BATCH", 2)
     animals.matrix(counts=True).write(tmp_path / "m.mtx")
     counts = scipy.io.mmread(tmp_path / "m.mtx").toarray()
     terms = [line.split(",")[0] for line in (tmp_path / "m.terms.csv").read_text().split()[1:]]

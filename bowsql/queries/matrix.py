@@ -1,6 +1,8 @@
 """The term-document matrix."""
 
 import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,14 @@ from bowsql.result import Result, replacing
 
 MOST_DOCUMENTS_SHOWN = 100
 MOST_CELLS_SHOWN = 1_000_000
+CELLS_PER_BATCH = 2**17
 
 
 class Matrix:
     """Included terms are the rows and documents the columns. `terms` and `documents` label them, in order."""
 
-    def __init__(self, cells: pa.Table, terms: pa.Table, documents: pa.Table) -> None:
+    def __init__(self, cells: pa.Table, terms: pa.Table, documents: pa.Table, threads: int) -> None:
+        self._threads = threads
         self.terms = Result(terms.drop_columns("number"))
         self.documents = Result(documents.drop_columns("number"))
         self.shape = (len(terms), len(documents))
@@ -44,19 +48,17 @@ class Matrix:
 
     def write(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write `x.mtx` in Matrix Market form, with `x.terms.csv` and `x.documents.csv`; or else the table."""
-        from pyarrow import csv
-
         target = Path(path)
         if target.suffix.lower() != ".mtx":
             self.to_table().write(target)
             return [target]
-        order = np.lexsort((self._rows, self._columns))
+        order = np.argsort(self._columns.astype(np.int64) * self.shape[0] + self._rows)
         cells = pa.table([self._rows[order] + 1, self._columns[order] + 1, self._values[order]], names=list("ijv"))
         field = "real" if self._values.dtype.kind == "f" else "integer"
         with replacing(target) as file:
             file.write(f"%%MatrixMarket matrix coordinate {field} general\n".encode())
             file.write(f"{self.shape[0]} {self.shape[1]} {len(cells)}\n".encode())
-            csv.write_csv(cells, file, csv.WriteOptions(include_header=False, delimiter=" "))
+            file.writelines(_as_lines(cells, self._threads))
         labels = {target.with_suffix(".terms.csv"): self.terms, target.with_suffix(".documents.csv"): self.documents}
         for label_path, result in labels.items():
             result.write(label_path)
@@ -78,7 +80,23 @@ def matrix(session: Session, counts: bool, partition: object) -> Matrix:
         session.fetch("queries/matrix_cells", counts=counts, part=part),
         session.fetch("queries/matrix_terms", part=part),
         session.fetch("queries/matrix_documents", part=part),
+        session.engine.resources.threads,
     )
+
+
+def _as_lines(cells: pa.Table, threads: int) -> Iterator[pa.Buffer]:
+    """Spelling out the numbers is the slow part of writing, so each thread takes a batch at a time."""
+    from pyarrow import csv
+
+    def spell(batch: pa.RecordBatch) -> pa.Buffer:
+        lines = pa.BufferOutputStream()
+        csv.write_csv(batch, lines, csv.WriteOptions(include_header=False, delimiter=" ", batch_size=2**14))
+        return lines.getvalue()
+
+    batches = cells.to_batches(CELLS_PER_BATCH)
+    with ThreadPoolExecutor(threads) as pool:
+        for first in range(0, len(batches), threads):
+            yield from pool.map(spell, batches[first : first + threads])
 
 
 def _places(numbers: pa.ChunkedArray, ordered: pa.ChunkedArray) -> np.ndarray:
