@@ -159,7 +159,7 @@ def _collect(
     source: str, root: Path, paths: list[Path], options: SourceOptions, unknown: str
 ) -> tuple[list[File], list[str]]:
     files, skipped = [], []
-    for path in sorted(paths):
+    for path in sorted(paths, key=lambda path: path.parts):
         relative = path.relative_to(root)
         if path.name == "_SUCCESS" or "_temporary" in relative.parts or path.name.startswith("~$"):
             continue  # Left behind by Spark and by Excel.

@@ -9,12 +9,21 @@ OPENING_HEADING = re.compile(r"\s*(?:#+ +(.+)|(.+)\n=+$)", re.MULTILINE)
 INLINE_TAGS = "a|abbr|b|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|u"
 BLOCK_TAGS = "blockquote|br|center|details|div|h[1-6r]|iframe|img|li|[ou]l|p|picture|summary|t(?:able|body|head|[dhr])"
 TAG_END = r"""(?:\s++(?:[\w-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|open))*+\s*+/?>"""
-# Code, which stays as it is; an embedded file, a comment or a tag; or a link or an image, whose text stays.
-# `cells[i](a.b)` is no link.
+ADDRESS = r"""\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)"""
+# Each kind opens with a plain character, which lets the search skip all other text quickly.
 CODE_OR_MARKUP = re.compile(
-    r"""(?P<code>^ *```[^\n]*+\n(?s:.*?)(?:^ *```|\Z)|`[^`\n]++`)|!\[\[[^][\n]*+\]\]"""
-    rf"""|<!--(?s:(?!<!--|-->).)*+-->|</?(?:{INLINE_TAGS}|(?P<block>{BLOCK_TAGS})){TAG_END}"""
-    r"""|!?(?<![A-Za-z0-9_\]])\[(?P<text>[^][\n]*+)\]\((?:[^\s()]|\([^\s()]*+\))++(?: "[^"\n]*+")?\)""",
+    "|".join(
+        [
+            r"`(?<![^ \n]`)``[^`\n]*+\n(?s:.*?)(?:^[ >]*```|\Z)",
+            r"`[^`\n]++`",
+            r"<!--(?s:(?!<!--|-->).)*+-->",
+            rf"</?(?:{INLINE_TAGS}|(?P<block>{BLOCK_TAGS})){TAG_END}",
+            r"!\[\[[^][\n]*+\]\]",
+            rf"!\[(?P<image>[^][\n]*+)\]{ADDRESS}",
+            # `cells[i](a.b)` is no link.
+            rf"\[(?<![A-Za-z0-9_\]]\[)(?P<link>[^][\n]*+)\]{ADDRESS}",
+        ]
+    ),
     re.MULTILINE,
 )
 
@@ -31,6 +40,9 @@ def title_and_text(text: str) -> tuple[str, str]:
 
 
 def _without_markup(found: re.Match[str]) -> str:
-    if found["text"]:
-        return CODE_OR_MARKUP.sub(_without_markup, found["text"])
-    return " " if found["block"] else found["code"] or ""
+    """Code stays as it is, and so does the text of a link or an image."""
+    if found[0].startswith("`"):
+        return found[0]
+    if text := found["link"] or found["image"]:
+        return CODE_OR_MARKUP.sub(_without_markup, text)
+    return " " if found["block"] else ""
