@@ -83,4 +83,4 @@ def _code_points(text: str) -> NDArray[np.uint32]:
 
 
 def _text_of(codes: NDArray[np.uint32]) -> str:
-    return codes[codes != _NOTHING].tobytes().decode("utf-32-le")
+    return str(codes[codes != _NOTHING].tobytes(), "utf-32-le")
