@@ -28,6 +28,23 @@ def test_markdown_loses_its_html_but_not_what_only_looks_like_it(write, load):
     assert document["body"].split() == ["unbelievable", "owls", *kept.split()]
 
 
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "Comments open with <!-- in HTML.\n\nText\n\nA --> B",
+        "~~~\n<div class=a><!-- b --></div>\n~~~",
+        "\t```\n>>> ```\n<br>\n\t```",
+        "- ````md\n  ```\n  <br>\n  ````",
+        "```one line```",
+        "A fence is ```\nand \\<b> is bold",
+    ],
+)
+def test_markdown_keeps_code_and_stray_marks_and_reads_on(write, load, kept):
+    text = f'--- \ntitle: The <table> tag\n---\n{kept}\n<img alt="An owl" src=a.png hidden>[den](https://x.org)'
+    (document,) = load(write("owl.md", text)).to_pylist()
+    assert (document["title"], document["body"]) == ("The <table> tag", f"{kept}\n An owl den")
+
+
 def test_a_folder_of_documents(write, tmp_path):
     write("notes/fox.txt", "\ufeffred fox")
     write("notes/deep/hen.md", "# Hens\nblue hen")
