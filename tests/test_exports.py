@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-from datetime import timedelta
 
 import pyarrow as pa
 from hypothesis import given, settings
@@ -61,6 +60,10 @@ def test_json_lines_are_what_the_json_module_writes(table):
     assert dumped(table, "jsonl") == "".join(lines)
 
 
-def test_intervals_are_durations_unless_they_hold_months(corpus):
-    found = corpus.sql("select interval 26 hour, interval 14 month + interval 90 second, cast(null as interval)")
-    assert list(map(tuple, found)) == [(timedelta(hours=26), "14 months, 0:01:30", None)]
+def test_intervals_are_spelled_as_duckdb_spells_them(corpus):
+    spans = ["26 hours", "1 month -1 hour", "2 months 1 day 0.25 seconds", "-90 seconds", "0 days", "2000000000 days"]
+    found = corpus.sql(f"select span, span::text as text from (select unnest({spans}::interval[] || [null]) as span)")
+    found.dump(stream := io.StringIO(), "jsonl")
+    rows = list(map(json.loads, stream.getvalue().splitlines()))
+    assert len(rows) == 7
+    assert [row["span"] for row in rows] == [row["text"] for row in rows]

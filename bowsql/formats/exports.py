@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bowsql.formats.values import BATCH_ROWS, printable, values_of
+from bowsql.formats.values import BATCH_ROWS, cells_of, printable
 
 # A batch of long documents may pass the 2 GB that a plain string array holds.
 TEXT = pa.large_string()
@@ -72,10 +72,10 @@ def _spelled(column: pa.Array, spell: Callable[[Any], str], awkward: str, quote:
         is_usual = pc.and_(pc.and_(pc.greater(size, 1e-4), pc.less(size, 1e9)), pc.not_equal(pc.floor(size), size))
         plain, is_odd = column.cast(TEXT), pc.invert(is_usual)
     else:
-        return pa.array(map(spell, values_of(column)), TEXT)
+        return pa.array(map(spell, cells_of(column)), TEXT)
     is_odd = is_odd.fill_null(False)
     if is_odd.true_count:
-        plain = pc.replace_with_mask(plain, is_odd, pa.array(map(spell, values_of(column.filter(is_odd))), TEXT))
+        plain = pc.replace_with_mask(plain, is_odd, pa.array(map(spell, cells_of(column.filter(is_odd))), TEXT))
     return plain.fill_null(spell(None))
 
 

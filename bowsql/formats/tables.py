@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bowsql.formats.values import printable, values_of
+from bowsql.formats.values import cells_of, printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -57,7 +57,7 @@ def _columns(table: "pa.Table", layout: Layout) -> list[_Column]:
         _Column(
             _shown(name),
             str(column.type).startswith(("int", "uint", "float", "double", "decimal")),
-            list(map(_shown, values_of(column))),
+            list(map(_shown, cells_of(column))),
         )
         for name, column in zip(table.column_names, table.columns, strict=True)
         if name not in layout.unshown

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -22,20 +21,24 @@ def rows_of(table: "pa.Table") -> Iterator[tuple[Any, ...]]:
         yield from zip(*map(values_of, batch.columns), strict=True)
 
 
-def _interval(value: Any) -> timedelta | str | None:
-    """Months have no fixed length, so an interval with any is spelled out."""
-    if value is None:
-        return None
-    rest = timedelta(days=value.days, microseconds=value.nanoseconds // 1000)
-    if not value.months:
-        return rest
-    return f"{value.months} month{'s' * (abs(value.months) != 1)}" + f", {rest}" * bool(rest)
+def cells_of(column: "pa.Array") -> list[Any]:
+    """The values to show or export. Python has no type for an interval of months, so intervals are spelled out."""
+    values = values_of(column)
+    return [value and _spelled(*value) for value in values] if column.type == "month_day_nano_interval" else values
+
+
+def _spelled(months: int, days: int, nanoseconds: int) -> str:
+    parts = [f"{count} {unit}{'s' * (abs(count) != 1)}" for count, unit in ((months, "month"), (days, "day")) if count]
+    if nanoseconds or not parts:
+        minutes, rest = divmod(abs(nanoseconds), 60 * 10**9)
+        seconds = f"{rest / 1e9:09.6f}".rstrip("0").rstrip(".")
+        parts.append(f"{'-' * (nanoseconds < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds}")
+    return " ".join(parts)
 
 
 def values_of(column: "pa.Array") -> list[Any]:
     try:
-        values = column.to_pylist()
-        return list(map(_interval, values)) if column.type == "month_day_nano_interval" else list(values)
+        return list(column.to_pylist())
     except (OverflowError, ValueError):
         # Such as the date `infinity`, which Python has no value for.
         return list(column.cast("string").to_pylist())
