@@ -1,4 +1,4 @@
-"""Importing on a second core while the first waits for the database."""
+"""Loading code on a second core while the first waits for the database."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -66,6 +66,7 @@ def find_spare_copies(vectors: Vectors, best: int, terms: int) -> Rows:
     # Sorting the values alone is many times quicker, and mostly shows that no row has so many copies.
     ascending = np.sort(vectors.hashes)
     crowded = ascending[best + 1 :][ascending[best + 1 :] == ascending[: -best - 1]]
+    # As `isin`, which would sort all the hashes again.
     order = np.flatnonzero(np.searchsorted(crowded, vectors.hashes, "right") > np.searchsorted(crowded, vectors.hashes))
     order = order[np.argsort(vectors.hashes[order], kind="stable")]
     models = np.arange(len(vectors.docs))

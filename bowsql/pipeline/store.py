@@ -1,6 +1,7 @@
 """A corpus in its schema: opening it for one command, migrating it, and publishing what the command made."""
 
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -124,7 +125,7 @@ def has_results(session: Session, name: str) -> bool:
 
 def _where_else(session: Session) -> str:
     found = session.rows("state/other_corpora") if session.engine.has_information_schema else []
-    if others := [row.name for row in found if row.name != session.engine.schema]:
+    if others := [shlex.quote(row.name) for row in found if row.name != session.engine.schema]:
         return f"Give --schema {' or '.join(others)}, or run `bowsql build SOURCE`."
     return "Run `bowsql build SOURCE`, or check --db and --schema."
 

@@ -12,7 +12,7 @@
 {% macro replace_matches(value, pattern, by) %}regexp_replace({{ value }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
 {% macro first_by(value, order) %}arg_min({{ value }}, ({{ order }})){% endmacro %}
 {% macro row_position() %}row_number() over (){% endmacro %}
-{# One thread scans 122,880 rows however long they are, so documents are dealt to several scans: by id, or by ranges. #}
+{# One thread scans 122,880 rows however long they are, so documents are dealt to several scans. #}
 {% macro dealt(documents) %}
 (
     {% for scan in range(4) %}
@@ -20,7 +20,8 @@
     {% endfor %}
 )
 {%- endmacro %}
-{# The planner takes a text for one row where it will be split into hundreds. Joining one row that looks like many sets that right. #}
+{# The same for ranges of texts. The planner takes a text for one row where it will be split into hundreds; joining one
+   row that looks like many sets that right. #}
 {% macro spread(select, number, ranges) %}
 select texts.* from (
 {% for first, last in ranges %}

@@ -6,6 +6,9 @@ select
 from {{ bowsql_corpus }}
 cross join (
     select count(*) as stored, {{ count_if(differs_from_indexed('d', 'i', 'd.bowsql_digest')) }} as changed
-    from (select id, title, md5(body) as bowsql_digest{{ then_partition(settings.partition_by and settings.partition_by | name) }} from {{ dealt(documents) }} d) d
+    from (
+        select id, title, md5(body) as bowsql_digest{{ ', ' ~ settings.partition_by | name if settings.partition_by else '' }}
+        from {{ dealt(documents) }} stored
+    ) d
     full join {{ bowsql_documents }} i on i.id = d.id
 ) edits
