@@ -20,9 +20,9 @@ from bowsql.kernel.vectors import Doubles, Integers, Positions, Singles
 # Left rows whose dense terms are summed together, while a slice of the dense rows is in cache.
 BATCH = 128
 # Each row starts its sparse sums 2 higher than the last, above anything left there, so they are seldom cleared.
-ROWS_PER_CLEARING = 8
+ROWS_PER_CLEARING = 32
 # Added to each product, this outweighs float32's rounding at that height, so no sum falls short or vanishes.
-NUDGE = 2.0**-19
+NUDGE = 2.0**-17
 
 
 class Workspace(NamedTuple):

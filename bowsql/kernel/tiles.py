@@ -63,7 +63,7 @@ class Layout(NamedTuple):
         # One dense term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
         is_dense = skip < 0.5 and (common.astype(float) ** 2).sum() >= 0.05 * rows**2
         # Scanned sums should fit the first-level cache; otherwise few tiles mean few lookups of each term.
-        size = 4096 if is_dense else 32768 if skip else 20480
+        size = 4096 if is_dense else 32768 if skip else 24576
         # Every tile has a slot for every term, and those must not outgrow the weights themselves.
         size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
         return cls(terms, len(common) if is_dense else 0, skip, size, 2 * threads + 1)
