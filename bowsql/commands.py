@@ -1,15 +1,16 @@
 """What every group of commands shares: one engine, and a session on it for each call."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from bowsql.engines import open_engine
 from bowsql.errors import NotFoundError, UsageError
+from bowsql.sources import import_readers
 
 if TYPE_CHECKING:
-    from bowsql.options import Source
     from bowsql.pipeline.session import Session
     from bowsql.pipeline.state import State
 
@@ -37,7 +38,7 @@ class Commands:
 
     @contextmanager
     def _session(
-        self, write: bool = False, may_be_new: bool = False, source: "Source | None" = None
+        self, write: bool = False, may_be_new: bool = False, sources: Sequence[object] = ()
     ) -> Iterator["Session"]:
         from bowsql.meanwhile import meanwhile
         from bowsql.pipeline.store import open_session
@@ -45,7 +46,7 @@ class Commands:
         if self._is_closed:
             raise UsageError("This corpus is closed. Call bowsql.connect() again.")
         with self._turn, ExitStack() as stack:
-            with meanwhile(source.import_readers if source else None):
+            with meanwhile(partial(import_readers, sources) if sources else None):
                 session = stack.enter_context(open_session(self._engine, self._progress, write, may_be_new))
             yield session
 

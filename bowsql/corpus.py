@@ -58,7 +58,7 @@ class Corpus(MiningCommands):
         from bowsql.pipeline.build import build
 
         source, settings = split_arguments(sources, options)
-        with self._session(write=True, may_be_new=True, source=source) as session:
+        with self._session(write=True, may_be_new=True, sources=sources) as session:
             return build(session, source, settings, replace, max_removed)
 
     def add(self, *sources: object, **options: Unpack[SourceArguments]) -> Result:
@@ -66,7 +66,7 @@ class Corpus(MiningCommands):
         from bowsql.pipeline.build import add
 
         source = Source.of(sources, options)
-        with self._session(write=True, may_be_new=True, source=source) as session:
+        with self._session(write=True, may_be_new=True, sources=sources) as session:
             return add(session, source)
 
     def remove(self, *ids: object) -> Result:
@@ -120,7 +120,7 @@ class Corpus(MiningCommands):
         from bowsql.queries.match import match
 
         source = Source.of(sources, options)
-        with self._session(write=into is not None, source=source) as session:
+        with self._session(write=into is not None, sources=sources) as session:
             return match(session, source, top_k, min_similarity, mutual, into, partition, method, row_limit(n))
 
     def terms(self, id: object, n: int | None = 10) -> Result:

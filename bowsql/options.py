@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from bowsql.errors import UsageError
 from bowsql.settings import SettingOptions
-from bowsql.sources import SourceOptions, import_readers
+from bowsql.sources import SourceOptions
 
 
 class SourceArguments(TypedDict, total=False):
@@ -65,9 +65,6 @@ class Source:
 
     def __bool__(self) -> bool:
         return bool(self.items or self.table or self.query)
-
-    def import_readers(self) -> None:
-        import_readers(self.items)
 
     def keeping(self, column: str | None) -> "Source":
         if column is None or column.lower() in map(str.lower, self.options.keep):

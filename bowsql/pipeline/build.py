@@ -101,7 +101,8 @@ def _index(session: Session, before: State, needs_terms: bool) -> Work:
     if not reuse:
         session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
     indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)
-    with meanwhile(load_kernel if work.documents >= KERNEL_LIKELY_FROM else None):
+    needs_kernel = work.documents >= KERNEL_LIKELY_FROM and session.settings.method != "sql"
+    with meanwhile(load_kernel if needs_kernel else None):
         indexing.weigh_terms(session, reuse)
     if needs_terms and work.documents:
         _check_terms_remain(session)

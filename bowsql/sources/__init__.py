@@ -25,8 +25,7 @@ __all__ = [
 
 def import_readers(sources: Sequence[object]) -> None:
     """The slow imports that `read` will need."""
-    if sources:
-        import_module("bowsql.sources.dispatch")
+    import_module("bowsql.sources.dispatch")
     if any(str(source).endswith(".parquet") for source in sources if isinstance(source, str | PathLike)):
         import_module("bowsql.sources.parquet")
 
