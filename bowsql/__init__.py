@@ -5,9 +5,9 @@ with bowsql.connect("corpus.duckdb") as corpus:
     print(corpus.pairs())
 """
 
-from bowsql.corpus import Corpus, connect
+from bowsql.api.corpus import Corpus, connect
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError, RefusedError, SourceError, UsageError
-from bowsql.result import Result
+from bowsql.output.result import Result
 
 __all__ = [
     "BowsqlError",

@@ -7,8 +7,8 @@ def model(dbt, session):
 
 from typing import Any, Unpack
 
-from bowsql.corpus import connect
-from bowsql.options import BuildArguments
+from bowsql.api.corpus import connect
+from bowsql.sources.source import BuildArguments
 
 
 def neighbors(

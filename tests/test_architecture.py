@@ -4,14 +4,13 @@ import ast
 import re
 from pathlib import Path
 
-from bowsql.scripts import DIALECTS
+from bowsql.engines.scripts import DIALECTS
 
 ROOT = Path(__file__).parents[1]
 MODULES = sorted((ROOT / "bowsql").rglob("*.py"))
 SCRIPTS = sorted((ROOT / "sql").rglob("*.sql"))
 LAYERS = """
-    __main__ cli dbt __init__ corpus mining_commands commands tables report mining queries pipeline options sources
-    engines kernel scripts text result formats settings checks meanwhile errors
+    __main__ cli dbt __init__ api report mining questions pipeline sources engines kernel text output settings errors
 """.split()  # noqa: SIM905
 
 
@@ -38,7 +37,7 @@ def test_imports_run_down_the_layers():
 
 def test_the_command_line_calls_only_the_public_api():
     used = {name for module in MODULES if layer(module) == "cli" for name in imported_layers(module)}
-    assert used <= {"cli", "__init__", "settings", "result", "formats"}
+    assert used <= {"cli", "__init__", "settings", "output"}
 
 
 def test_only_engines_ask_which_engine_it_is():

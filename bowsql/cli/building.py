@@ -5,7 +5,8 @@ import sys
 import click
 
 from bowsql.cli.command import Call, command, flag, option, rows
-from bowsql.cli.options import SETTINGS, SOURCE
+from bowsql.cli.options import SETTINGS
+from bowsql.cli.source_options import SOURCE
 from bowsql.cli.startup import avoid_huge_pages
 
 

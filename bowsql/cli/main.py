@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from bowsql import BowsqlError, DatabaseError
-from bowsql.cli import building, mining, questions
+from bowsql.cli import analysis, building, exporting, grouping, learning, questions, reporting
 from bowsql.cli.output import say
 from bowsql.cli.startup import tune_interpreter
 
@@ -23,7 +23,7 @@ def cli() -> None:
     """Bag-of-words text mining inside a SQL database. Start with `bowsql demo`; options go after the command."""
 
 
-for module in (building, questions, mining):
+for module in (building, questions, analysis, grouping, learning, reporting, exporting):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             cli.add_command(command)

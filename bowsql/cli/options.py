@@ -1,7 +1,5 @@
 """Groups of options that several commands take."""
 
-import click
-
 from bowsql.cli.command import flag, option
 from bowsql.settings import METHODS, PRESETS, STEMMERS, WEIGHTINGS
 
@@ -10,25 +8,7 @@ def _choices(names: object) -> str:
     return "|".join(names)  # type: ignore[arg-type]
 
 
-SOURCE = [
-    click.Argument(["sources"], nargs=-1, metavar="[SOURCE]..."),
-    option("--id", metavar="COL", help="The id column. [default: id, else numbered]"),
-    option("--title", metavar="COL", help="The column shown as the title. It is not analysed. [default: title]"),
-    option(
-        "--body", metavar="COL", multiple=True, help="The text column; repeat to join some. [default: body or text]"
-    ),
-    option("--keep", metavar="COL", multiple=True, help="A column to copy into `documents`; repeat for more."),
-    option("--table", metavar="NAME", help="Read a table or view."),
-    option("--query", metavar="SQL", help="Read a query's rows."),
-    option("--from", "from_url", metavar="URL", help="The database for --table or --query, if not the corpus's own."),
-    option("--source-format", metavar="NAME", help="csv, tsv, json, jsonl, parquet, excel, text, markdown or html."),
-    option("--encoding", metavar="NAME", help="The text encoding. [default: utf-8]"),
-    option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    flag("--lines", help="Each line of a text file is a document."),
-    option("--separator", metavar="CHAR", help="The CSV separator, or tab. [default: as in the header]"),
-    option("--quote", metavar="CHAR", help='The CSV quote, or none. [default: "]'),
-    flag("--header/--no-header", help="Without a header, columns are column1, column2 and so on."),
-]
+SEED = option("--seed", metavar="N", help="The same seed gives the same result. [default: 0]")
 ANALYSIS = [
     option("--preset", metavar=_choices(PRESETS), help="Reset the settings; tsql is the T-SQL recipe's."),
     option("--language", metavar="NAME", help="A Snowball language, for the stemmer and stop list. [default: english]"),

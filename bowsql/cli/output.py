@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bowsql import Result, UsageError
-from bowsql.formats import printable
-from bowsql.result import counted, file_format
+from bowsql.output import printable
+from bowsql.output.result import counted, file_format
 
 # Work that ends sooner shows no progress bar.
 PATIENCE_SECONDS = 0.6

@@ -3,7 +3,8 @@
 import click
 
 from bowsql.cli.command import PARTITION, Call, command, flag, option, rows
-from bowsql.cli.options import ANALYSIS, BOUNDS, METHOD, SOURCE
+from bowsql.cli.options import ANALYSIS, BOUNDS, METHOD
+from bowsql.cli.source_options import SOURCE
 
 ID = click.Argument(["id"])
 TEXT = click.Argument(["text"], nargs=-1, required=True, metavar="TEXT")
@@ -95,3 +96,23 @@ def matrix(call: Call) -> None:
 def sql(call: Call, query: str) -> None:
     """Run SQL, with bow_words, bow_is_stopword and bow_stem registered."""
     call.answer(lambda corpus: corpus.sql(query, **call.options))
+
+
+@command(
+    click.Argument(["ids"], nargs=-1, required=True, metavar="ID..."),
+    option("--unlike", metavar="ID", multiple=True, help="A document to steer away from; repeat for more."),
+    rows("10"),
+)
+def recommend(call: Call, ids: tuple[str, ...]) -> None:
+    """Find documents for someone who liked these."""
+    call.answer(lambda corpus: corpus.recommend(*ids, **call.options))
+
+
+@command(
+    click.Argument(["id"], required=False),
+    option("--cluster", metavar="N", help="Summarize this cluster of the last `cluster` run."),
+    option("-n", metavar="N", help="Sentences to pick, or none for all with their scores. [default: 3]"),
+)
+def summarize(call: Call, id: str | None) -> None:
+    """Show the most representative sentences of a document or a cluster."""
+    call.answer(lambda corpus: corpus.summarize(id, **call.options))

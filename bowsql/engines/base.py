@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal
 
 import pyarrow as pa
 
-from bowsql import scripts
+from bowsql.engines import scripts
 from bowsql.engines.resources import Resources
 from bowsql.text import Analyzer
 

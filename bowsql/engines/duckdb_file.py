@@ -7,8 +7,8 @@ from pathlib import Path
 
 import duckdb
 
+from bowsql.engines.scripts import quote_literal
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError
-from bowsql.scripts import quote_literal
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
 STORAGE_VERSION = "v1.4.0"

@@ -5,8 +5,8 @@ import os
 import re
 from dataclasses import dataclass
 
-from bowsql.checks import optional_count, or_none
 from bowsql.errors import UsageError
+from bowsql.settings.checks import optional_count, or_none
 
 # The kernel's peak for a weight and for a kept pair, as measured.
 BYTES_PER_WEIGHT = 34

@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bowsql.checks import count_or_share, or_none
 from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, SourceError, UsageError
 from bowsql.kernel import Keep
-from bowsql.meanwhile import meanwhile
-from bowsql.options import Source
+from bowsql.output.result import Result
 from bowsql.pipeline import indexing, store
 from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
 from bowsql.pipeline.incoming import check_ids
 from bowsql.pipeline.lookup import find_column
+from bowsql.pipeline.meanwhile import meanwhile
 from bowsql.pipeline.nominating import load_kernel
 from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
 from bowsql.pipeline.summary import Work, summarise
 from bowsql.pipeline.texts import Texts
-from bowsql.result import Result
+from bowsql.settings.checks import count_or_share, or_none
+from bowsql.sources.source import Source
 
 # Names that a partition's column would clash with in vocabulary, similarity or neighbors.
 _RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
-from bowsql.checks import document_bound
 from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError, RefusedError, SourceError
-from bowsql.options import Source
+from bowsql.output.result import counted
 from bowsql.pipeline.incoming import Incoming, has_integer_ids, stage_incoming
 from bowsql.pipeline.kept_types import conversion
 from bowsql.pipeline.lookup import as_id
 from bowsql.pipeline.session import Session
-from bowsql.result import counted
+from bowsql.settings.checks import document_bound
 from bowsql.sources import UsualColumns
 from bowsql.sources.columns import fold
+from bowsql.sources.source import Source
 
 REMEMBERED_BATCHES = 100
 

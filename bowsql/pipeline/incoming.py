@@ -8,9 +8,9 @@ import pyarrow as pa
 from bowsql import sources
 from bowsql.engines.base import kind_of
 from bowsql.errors import DatabaseError, RefusedError, SourceError
-from bowsql.options import Source
 from bowsql.pipeline.session import Session
 from bowsql.sources import Columns
+from bowsql.sources.source import Source
 
 LONGEST_DOCUMENT = 100_000_000
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from bowsql import scripts
-from bowsql.checks import one_of
+from bowsql.engines import scripts
 from bowsql.engines.transcript import Transcript
 from bowsql.kernel import Keep
 from bowsql.pipeline import indexing, store
@@ -13,6 +12,7 @@ from bowsql.pipeline.scoring import Job, choose_method, score_pairs
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.state import State
 from bowsql.pipeline.texts import Texts
+from bowsql.settings.checks import one_of
 
 
 def build_script(state: State, options: Mapping[str, Any], dialect: str, schema: str | None) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from bowsql import scripts
-from bowsql.checks import document_bound
+from bowsql.engines import scripts
 from bowsql.engines.base import Engine
 from bowsql.pipeline.state import State
 from bowsql.settings import Settings
+from bowsql.settings.checks import document_bound
 
 Progress = Callable[[str, float | None], None]
 """Hears what is being done and, where that is known, what share of it is finished."""
@@ -58,11 +58,11 @@ class Session:
         return next(iter(self.rows(script, **values)), None)
 
     def count(self, relation: str) -> int:
-        return int(self.first("queries/count", rows=relation).total)
+        return int(self.first("questions/count", rows=relation).total)
 
     def all_of(self, relation: str, order: str | None = None, n: int | None = None) -> str:
         """The SELECT for a table's rows."""
-        return self.sql("queries/all_rows", rows=relation, order=order, n=n)
+        return self.sql("questions/all_rows", rows=relation, order=order, n=n)
 
     def inline(self, script: str, name: str | None = None, /, **values: object) -> str:
         """Let later scripts use this one as a subquery. They must give it an alias."""
@@ -90,7 +90,7 @@ class Session:
         return self._remember(name, self.produced[name])
 
     def produce_from(self, name: str, relation: str) -> str:
-        return self.produce("queries/all_rows", name, rows=relation, order=None, n=None)
+        return self.produce("questions/all_rows", name, rows=relation, order=None, n=None)
 
     def drop(self, *names: str) -> None:
         """Free scratch tables that no later script needs."""
@@ -104,4 +104,6 @@ class Session:
 
 
 def _table_name(script: str) -> str:
-    return script.rpartition("/")[2].lstrip("0123456789_")
+    *folders, name = script.split("/")
+    prefix = {"clusters": "cluster"}.get(folders[1], folders[1]) + "_" if folders[0] == "mining" and folders[1:] else ""
+    return prefix + name.lstrip("0123456789_")

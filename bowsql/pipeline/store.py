@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 
-from bowsql import scripts
+from bowsql.engines import scripts
 from bowsql.engines.base import Derived, Engine, Publication
 from bowsql.errors import NotFoundError, RefusedError
 from bowsql.pipeline.session import Progress, Session

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
+from bowsql.output.result import Result, counted
 from bowsql.pipeline.documents import Change
 from bowsql.pipeline.session import Session
-from bowsql.result import Result, counted
 
 
 @dataclass
@@ -32,7 +32,7 @@ def summarise(session: Session, change: Change, work: Work) -> Result:
         f"{counted(state.terms, 'term')}{pruned} and {counted(state.pairs, 'pair')}. "
         f"Pairs kept: {state.settings.pairs_kept}."
     )
-    if change.notes and state.empty_documents and (titled := session.first("queries/titled_but_empty").documents):
+    if change.notes and state.empty_documents and (titled := session.first("questions/titled_but_empty").documents):
         columns = state.loading.columns
         if columns.title and columns.title not in columns.body:
             joined = " ".join(f"--body {shlex.quote(name.strip())}" for name in (columns.title, *columns.body))

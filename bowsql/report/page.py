@@ -9,7 +9,7 @@ from pathlib import Path
 import minijinja
 
 from bowsql.errors import require
-from bowsql.result import counted
+from bowsql.output.result import counted
 
 ASSETS = Path(__file__).parent / "assets"
 # These run as one module, in this order.

@@ -49,7 +49,7 @@ def nearest_neighbors(session: Session, part: int, sampled: int) -> list[Pair]:
         pairs = session.inline("report/kept_pairs", part=part)
     else:
         vectors, corpus = session.tables["vectors"], session.tables["documents_terms"]
-        cost = session.first("queries/query_cost", query_weights=vectors)
+        cost = session.first("questions/query_cost", query_weights=vectors)
         # One more is asked for, since a document finds itself.
         keep, most_pairs = Keep(NEIGHBORS + 1), sampled * session.state.documents
         pairs = score_pairs(session, Job(vectors, corpus, keep, sampled, cost.weights, cost.join_rows, most_pairs))
@@ -62,7 +62,7 @@ def all_pairs(session: Session) -> list[Pair]:
 
 
 def _explained(session: Session, pairs: str) -> list[Pair]:
-    staged = session.stage("queries/all_rows", "explained", rows=pairs, order=None, n=None)
+    staged = session.stage("questions/all_rows", "explained", rows=pairs, order=None, n=None)
     found: dict[tuple[int, int], Pair] = {}
     select = session.sql("report/shared_words", pairs=staged, n=SHARED_WORDS)
     for a, b, similarity, word, contribution in session.engine.rows(select):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from bowsql.checks import optional_count, parse_seed, whole_number
 from bowsql.errors import BowsqlError, UsageError
+from bowsql.settings.checks import optional_count, parse_seed, whole_number
 
 MOST_SAMPLED = 20_000
 LONGEST_EXCERPT = 2_000

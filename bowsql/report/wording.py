@@ -2,9 +2,9 @@
 
 from datetime import date
 
+from bowsql.output.result import counted
 from bowsql.report.documents import KEY_WORDS
 from bowsql.report.findings import Findings
-from bowsql.result import counted
 from bowsql.settings import Settings
 
 

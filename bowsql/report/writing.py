@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from bowsql.checks import document_bound
 from bowsql.errors import RefusedError, require
+from bowsql.output.result import Result, replacing
 from bowsql.pipeline.session import Session
 from bowsql.report import layout, wording
 from bowsql.report.documents import kept_columns, read_names
@@ -17,8 +17,8 @@ from bowsql.report.findings import Findings, gather
 from bowsql.report.page import render_page
 from bowsql.report.pairs import NEAR_COPY, Pair
 from bowsql.report.request import Request
-from bowsql.result import Result, replacing
 from bowsql.settings import Settings
+from bowsql.settings.checks import document_bound
 
 Record = dict[str, Any]
 
@@ -68,7 +68,7 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         "heat_map": _heat_map(found, index),
         "zipf": session.fetch("report/zipf", part=found.part, terms=totals.terms).to_pylist(),
         "frequencies": session.fetch(
-            "queries/distribution", n=None, part=found.part, trying_bounds=False, banded=False
+            "questions/distribution", n=None, part=found.part, trying_bounds=False, banded=False
         ).to_pylist(),
         "bounds": _bounds(settings, totals.documents),
     }

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from bowsql.engines.scripts import name_parts, quote_name
 from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
-from bowsql.scripts import name_parts, quote_name
 from bowsql.sources.columns import choose_columns
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import bowsql
 from bowsql import NotFoundError, RefusedError, UsageError
-from bowsql.mining.sentences import LONGEST_SENTENCE, split_sentences
+from bowsql.mining.summarize.sentences import LONGEST_SENTENCE, split_sentences
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "owl", "pig", "ram", "yak"]
 

@@ -9,10 +9,10 @@ from bowsql.errors import RefusedError, UsageError
 from bowsql.mining.duplicates.grouping import find_copies
 from bowsql.mining.duplicates.pairs import NearCopies
 from bowsql.mining.partitions import partition_column
+from bowsql.output.result import Result, counted
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import find_document_column
 from bowsql.pipeline.session import Session
-from bowsql.result import Result, counted
 from bowsql.settings import parse_option
 
 COMMENT = (
@@ -40,20 +40,20 @@ def duplicates(
     similar = [find_document_column(session, types, "--also-similar", name) for name in also_similar]
     column, kind = _preference(session, types, prefer)
 
-    order = session.fetch("mining/duplicates_order", same=equal, prefer=column, kind=kind, lowest=lowest)
+    order = session.fetch("mining/duplicates/order", same=equal, prefer=column, kind=kind, lowest=lowest)
     docs, blocks = order["doc"].to_numpy(), order["block"].to_numpy()
     copies = find_copies(NearCopies(session, docs, blocks, threshold, bool(equal), similar, method))
     found = {"doc": docs[copies.later], "representative": docs[copies.earlier], "similarity": copies.score}
     session.load("copies", pa.table(found))
 
-    groups = session.stage("mining/duplicates_groups")
-    totals = session.first("mining/duplicates_totals")
+    groups = session.stage("mining/duplicates/groups")
+    totals = session.first("mining/duplicates/totals")
     if totals.stale:
         raise RefusedError(
             f"{counted(totals.stale, 'near-duplicate')} changed in `documents` after the last build. "
             "Run `bowsql build` first."
         )
-    shown = session.fetch("mining/duplicates_shown", n=n, partition_column=partition_column(session))
+    shown = session.fetch("mining/duplicates/shown", n=n, partition_column=partition_column(session))
     store.save_results(session, {"duplicates": (groups, COMMENT.format(threshold=threshold))})
     notes = _findings(len(copies.later), totals.group_count, totals.flagged, len(shown), threshold)
     return Result(shown, notes=notes + _cautions(session, compared=len(docs), grouped=len(copies.later)))
@@ -76,7 +76,7 @@ def _preference(session: Session, types: dict[str, str], prefer: str | None) -> 
         return None, "length"
     column = find_document_column(session, types, "--prefer", prefer)
     kind = kind_of(types[column])
-    if kind == "text" and (odd := session.first("mining/duplicates_preference", prefer=column)):
+    if kind == "text" and (odd := session.first("mining/duplicates/preference", prefer=column)):
         raise UsageError(
             f"--prefer {column} cannot be put in order, because of {odd.value[:40]!r}. "
             "Write plain numbers, or dates with the year first, and leave missing values empty."

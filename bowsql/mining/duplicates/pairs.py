@@ -16,7 +16,7 @@ from bowsql.pipeline import indexing
 from bowsql.pipeline.scoring import MOST_PAIRS, Job, cosines, score_pairs, self_join
 from bowsql.pipeline.session import Session
 from bowsql.pipeline.texts import Texts
-from bowsql.queries.new_texts import check_analysis
+from bowsql.questions.new_texts import check_analysis
 
 Mask = NDArray[np.bool_]
 """A set of documents: one flag for each, the most preferred first."""
@@ -87,7 +87,7 @@ class NearCopies:
             return NO_PAIRS
         left = self._side("left_docs", sides[0])
         right = self._side("right_docs", sides[1]) if len(sides) == 2 else None
-        cost = session.first("mining/duplicates_cost", left=left, right=right)
+        cost = session.first("mining/duplicates/cost", left=left, right=right)
         job = Job(left, right, Keep.of(None, self._floor), len(sides[0]), cost.weights, cost.join_rows, possible)
         try:
             scores = score_pairs(session, job, self._method)
@@ -106,7 +106,7 @@ class NearCopies:
         if self._threshold < (settings.min_similarity or 0):
             return NO_PAIRS, np.ones(size, bool)
         most = MOST_STORED_PAIRS_PER_DOCUMENT * size
-        stored = session.stage("mining/duplicates_stored", threshold=self._threshold, n=most + 1)
+        stored = session.stage("mining/duplicates/stored", threshold=self._threshold, n=most + 1)
         pairs = self._fetch(stored)
         if len(pairs.score) > most:
             return NO_PAIRS, np.ones(size, bool)
@@ -133,7 +133,7 @@ class NearCopies:
 
     def _side(self, name: str, docs: NDArray[np.int32]) -> str:
         listed = self._session.load(name, pa.table({"doc": np.sort(docs)}))
-        return self._session.inline("mining/duplicates_side", vectors=self._vectors, listed=listed)
+        return self._session.inline("mining/duplicates/side", vectors=self._vectors, listed=listed)
 
     @property
     def _fields(self) -> list[str]:
@@ -161,13 +161,13 @@ class NearCopies:
 
     def _combined(self, fields: list[str], places: NDArray[np.intp]) -> str:
         self._session.load("blocks", pa.table({"doc": self._docs[places], "block": self._blocks[places]}))
-        return self._session.stage("mining/duplicates_vectors", fields=fields)
+        return self._session.stage("mining/duplicates/vectors", fields=fields)
 
     def _weigh_column(self, column: str) -> str:
         session = self._session
         check_analysis(session)
-        values = session.stage("mining/duplicates_values", "roster", column=column)
+        values = session.stage("mining/duplicates/values", "roster", column=column)
         indexing.count_terms(session, Texts.measured(session, values))
-        weights = session.stage("mining/duplicates_value_weights")
+        weights = session.stage("mining/duplicates/value_weights")
         session.drop("roster", "counts", "forms")
         return weights

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from bowsql.checks import whole_number
 from bowsql.mining.grouping import hierarchical, kmeans
 from bowsql.mining.grouping.common import WORDS_SHOWN, Labels, numbers_by_size, with_words
 from bowsql.mining.grouping.count import choose_count
@@ -16,9 +15,10 @@ from bowsql.mining.grouping.markov import markov
 from bowsql.mining.grouping.plan import Plan, check_enough_documents
 from bowsql.mining.partitions import partition_column
 from bowsql.mining.weights import Weights, read_weights, solver_threads
+from bowsql.output.result import Result, counted
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
-from bowsql.result import Result, counted
+from bowsql.settings.checks import whole_number
 
 COMMENTS = {
     "clusters": "One row is a document, with its cluster. The largest is 1; a document with no terms has none.",
@@ -47,11 +47,11 @@ def cluster(session: Session, plan: Plan, words: object, n: int | None) -> Resul
     tables = {"clusters": _stage_clusters(session, parts, plan)}
     described = describe_clusters(session, tables["clusters"], shown)
     if is_hierarchical:
-        tables["cluster_merges"] = session.inline("mining/cluster_merges", partition_column=partition_column(session))
+        tables["cluster_merges"] = session.inline("mining/clusters/merges", partition_column=partition_column(session))
     elif store.has_results(session, "cluster_merges"):
         # An earlier run's merges would not lead to these clusters.
         tables["cluster_merges"] = session.stage(
-            "queries/all_rows", rows=session.tables["cluster_merges"], order=None, n=0
+            "questions/all_rows", rows=session.tables["cluster_merges"], order=None, n=0
         )
     store.save_results(session, {name: (rows, COMMENTS[name]) for name, rows in tables.items()})
     return Result(described.slice(0, n), notes=_notes(session, plan, described["size"].to_pylist(), len(parts)))
@@ -65,10 +65,10 @@ def find_clusters(session: Session, seed: int) -> str:
 def describe_clusters(session: Session, relation: str, words: int = WORDS_SHOWN) -> pa.Table:
     """`cluster`, `size`, `words`, `typical_id` and `typical_title`, then the partition if the corpus has any."""
     session.progress("Describing clusters", None)
-    session.stage("mining/cluster_documents", clusters=relation)
-    session.stage("mining/cluster_sums")
-    typical = session.fetch("mining/cluster_typical", partition_column=partition_column(session))
-    described = with_words(typical, session.fetch("mining/cluster_words", words=words))
+    session.stage("mining/clusters/documents", clusters=relation)
+    session.stage("mining/clusters/sums")
+    typical = session.fetch("mining/clusters/typical", partition_column=partition_column(session))
+    described = with_words(typical, session.fetch("mining/clusters/words", words=words))
     session.drop("cluster_documents", "cluster_sums")
     return described
 
@@ -92,7 +92,7 @@ def _stage_clusters(session: Session, parts: Mapping[int, Weights], plan: Plan) 
     docs = np.flatnonzero(firsts >= 0).astype(np.int32)
     numbers = numbers_by_size(np.bincount(firsts[docs]))[firsts[docs]]
     session.load("cluster_labels", pa.table({"doc": docs, "cluster": numbers}))
-    return session.stage("mining/cluster_members")
+    return session.stage("mining/clusters/members")
 
 
 def _by_kmeans(session: Session, weights: Weights, plan: Plan) -> Found:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bowsql.checks import number_between, one_of, optional_count, parse_seed
 from bowsql.errors import RefusedError, UsageError
 from bowsql.mining.weights import Weights
+from bowsql.output.result import counted
 from bowsql.pipeline.session import Session
-from bowsql.result import counted
 from bowsql.settings import parse_option
+from bowsql.settings.checks import number_between, one_of, optional_count, parse_seed
 
 ALGORITHMS = ("kmeans", "hierarchical", "markov")
 LINKAGES = ("ward", "average", "complete", "single")

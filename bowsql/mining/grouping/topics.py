@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.checks import optional_count, parse_seed, whole_number
 from bowsql.errors import RefusedError, require
 from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, with_words
 from bowsql.mining.grouping.plan import check_enough_documents
 from bowsql.mining.partitions import partition_column
 from bowsql.mining.weights import Weights, for_products, read_weights, solver_threads
+from bowsql.output.result import Result, counted
 from bowsql.pipeline import store
 from bowsql.pipeline.session import Session
-from bowsql.result import Result, counted
+from bowsql.settings.checks import optional_count, parse_seed, whole_number
 
 USUAL_TOPICS = 10
 MOST_TOPICS = 500
@@ -70,9 +70,9 @@ def describe_topics(session: Session, topics: str, document_topics: str, words: 
     """`topic`, `documents` (those in which it is the strongest) and `words`, then the partition if there are any."""
     partition = partition_column(session)
     sizes = session.fetch(
-        "mining/topics_sizes", topics=topics, document_topics=document_topics, partition_column=partition
+        "mining/topics/sizes", topics=topics, document_topics=document_topics, partition_column=partition
     )
-    return with_words(sizes, session.fetch("mining/topics_words", topics=topics, words=words))
+    return with_words(sizes, session.fetch("mining/topics/words", topics=topics, words=words))
 
 
 def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None, seed: int) -> tuple[str, str]:
@@ -87,8 +87,8 @@ def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None,
     numbers = numbers_by_size(np.concatenate([np.empty(0, int), *sizes]))
     session.load("term_factors", _cells(terms, numbers))
     session.load("document_factors", _cells(documents, numbers))
-    topic_terms = session.stage("mining/topics_terms", partition_column=partition_column(session))
-    return topic_terms, session.stage("mining/topics_documents")
+    topic_terms = session.stage("mining/topics/terms", partition_column=partition_column(session))
+    return topic_terms, session.stage("mining/topics/documents")
 
 
 def _factorise(weights: Weights, k: int | None, seed: int, threads: int) -> tuple[Factor, Factor]:

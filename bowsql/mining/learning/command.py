@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from bowsql.checks import parse_seed
 from bowsql.errors import UsageError
 from bowsql.mining.learning import model
 from bowsql.mining.learning.task import Task
 from bowsql.mining.learning.training import learn
+from bowsql.output.result import Result
 from bowsql.pipeline.lookup import find_documents, find_partition
 from bowsql.pipeline.session import Session
-from bowsql.result import Result
+from bowsql.settings.checks import parse_seed
 
 
 @dataclass(frozen=True)

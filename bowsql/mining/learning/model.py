@@ -4,10 +4,10 @@ from typing import Any
 
 from bowsql.errors import NotFoundError, UsageError
 from bowsql.mining.partitions import partition_column
+from bowsql.output.result import Result, counted
 from bowsql.pipeline import store
 from bowsql.pipeline.lookup import Document
 from bowsql.pipeline.session import Session
-from bowsql.result import Result, counted
 
 TABLES = {
     "predictions": "One row is a document that had no label or target, with what the model gives it.",
@@ -30,7 +30,7 @@ def script_values(session: Session, command: str, column: str | None = None) -> 
 
 def apply_model(session: Session, command: str, asked: str) -> None:
     """Let scripts use `sums`: what the model adds up for each asked document and output."""
-    session.inline("mining/learning_sums", "sums", asked=asked, **script_values(session, command))
+    session.inline("mining/learning/sums", "sums", asked=asked, **script_values(session, command))
 
 
 def open_model(session: Session, command: str, option: str) -> None:
@@ -41,25 +41,25 @@ def open_model(session: Session, command: str, option: str) -> None:
             f"There is no model, or the corpus has changed since. Run `bowsql {command} {option} COL` first."
         )
     session.tables |= {name: session.engine.published(name) for name in TABLES}
-    if (maker := session.first("mining/learning_maker").command) != command:
+    if (maker := session.first("mining/learning/maker").command) != command:
         raise NotFoundError(f"The stored model comes from `{maker}`. Ask that command, or give {option} COL.")
 
 
 def show_model(session: Session, command: str, view: str, part: int | None, n: int | None) -> Result:
-    rows = session.fetch(f"mining/learning_show_{view}", part=part, n=n, **script_values(session, command))
+    rows = session.fetch(f"mining/learning/show_{view}", part=part, n=n, **script_values(session, command))
     return Result(rows, unshown=["term", "has_evidence"])
 
 
 def explain_prediction(session: Session, command: str, document: Document, against: object, n: int | None) -> Result:
     """Each term's part of a number, or of the winning label's lead over another."""
-    apply_model(session, command, session.inline("mining/learning_asked", doc=document.doc))
-    outputs = session.rows("mining/learning_outputs", **script_values(session, command))
+    apply_model(session, command, session.inline("mining/learning/asked", doc=document.doc))
+    outputs = session.rows("mining/learning/outputs", **script_values(session, command))
     if not outputs:
         why = "is in a partition that has no model, or has no weighted terms" if document.length else "has no terms"
         raise NotFoundError(f"{document} {why}, so it has no prediction. `bowsql terms ID` shows a document's terms.")
     best = outputs[0]
     rival = _rival(outputs, against) if command == "classify" else None
-    terms = session.fetch("mining/learning_explain", id=document.id, output=best.output, rival=rival and rival.output)
+    terms = session.fetch("mining/learning/explain", id=document.id, output=best.output, rival=rival and rival.output)
     from_terms = f"{sum(terms['contribution'].to_pylist()):+.4g} from {counted(len(terms), 'term')}"
     if rival:
         note = (

@@ -13,11 +13,11 @@ from bowsql.mining.learning.linear import Array
 from bowsql.mining.learning.model import TABLES, apply_model, script_values
 from bowsql.mining.learning.task import Fit, Task, UnlearnableError
 from bowsql.mining.weights import read_weights, solver_threads
+from bowsql.output.result import counted
 from bowsql.pipeline import store
 from bowsql.pipeline.documents import kept_columns
 from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
-from bowsql.result import counted
 
 # With fewer held-out documents, the quality figures are called rough.
 ENOUGH_HELD_OUT = 100
@@ -39,8 +39,8 @@ def learn(session: Session, task: Task, name: str) -> list[str]:
     types = kept_columns(session)
     column = find_column(types, task.option, name)
     store.check_result_names(session, list(TABLES))
-    session.stage("mining/learning_values", "known", column=column, is_number=kind_of(types[column]) == "number")
-    filled = session.fetch("mining/learning_filled")
+    session.stage("mining/learning/values", "known", column=column, is_number=kind_of(types[column]) == "number")
+    filled = session.fetch("mining/learning/filled")
     if not len(filled):
         raise UsageError(f"No document has a value in {column}, so there is nothing to learn from. Fill in some.")
     docs, values, ids = (filled[name].to_numpy() for name in ("doc", "value", "id"))
@@ -53,8 +53,8 @@ def learn(session: Session, task: Task, name: str) -> list[str]:
 
     session.progress("Applying the model", None)
     _stage_model(session, task, column, learned)
-    apply_model(session, task.command, session.inline("mining/learning_asked", doc=None))
-    session.stage(f"mining/{task.command}_predictions", "predictions", **script_values(session, task.command))
+    apply_model(session, task.command, session.inline("mining/learning/asked", doc=None))
+    session.stage(f"mining/learning/{task.command}_predictions", "predictions", **script_values(session, task.command))
     notes = [*_quality_notes(session, column, outcomes), *_prediction_notes(session, column)]
     store.save_results(session, {name: (session.tables[name], comment) for name, comment in TABLES.items()})
     return notes
@@ -93,7 +93,7 @@ def _stage_model(session: Session, task: Task, column: str, learned: list[Learne
     for name, pieces in tables.items():
         session.load(f"fitted_{name}", pa.concat_tables(pieces))
     for name in tables:
-        session.stage(f"mining/learning_{name}", f"model_{name}", **script_values(session, task.command, column))
+        session.stage(f"mining/learning/{name}", f"model_{name}", **script_values(session, task.command, column))
 
 
 def _columns(learned: Learned, first: int) -> dict[str, Mapping[str, Any]]:
@@ -120,7 +120,7 @@ def _columns(learned: Learned, first: int) -> dict[str, Mapping[str, Any]]:
 
 def _quality_notes(session: Session, column: str, outcomes: Mapping[int, Learned | UnlearnableError]) -> list[str]:
     by = session.settings.partition_by
-    parts = session.rows("mining/learning_parts", n=MOST_PARTITIONS_TOLD + 1)
+    parts = session.rows("mining/learning/parts", n=MOST_PARTITIONS_TOLD + 1)
     notes = []
     for part, value in parts[:MOST_PARTITIONS_TOLD]:
         outcome = outcomes.get(part, f"No document with terms has a value in {column}.")
@@ -139,7 +139,7 @@ def _quality(column: str, learned: Learned) -> list[str]:
 
 
 def _prediction_notes(session: Session, column: str) -> list[str]:
-    tally = session.first("mining/learning_tally")
+    tally = session.first("mining/learning/tally")
     if tally.asked:
         notes = [f"Predicted {column} for {counted(tally.predicted, 'document')}, in the table predictions."]
     else:

@@ -1,0 +1,7 @@
+"""The analysis methods of `Corpus`."""
+
+from bowsql.api.commands import Commands
+
+
+class Analysis(Commands):
+    pass

@@ -1,0 +1,1 @@
+"""The commands that answer an analyst's questions."""

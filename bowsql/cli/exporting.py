@@ -1,0 +1,1 @@
+"""The command that copies tables to another database."""

@@ -1,0 +1,38 @@
+"""The commands that group documents by subject."""
+
+from bowsql.cli.command import Call, command, option, rows
+from bowsql.cli.options import SEED
+
+WORDS = option("--words", metavar="N", help="Words to show for each. [default: 8]")
+
+
+@command(
+    option("--algorithm", metavar="kmeans|hierarchical|markov", help="[default: kmeans]"),
+    option("-k", metavar="N", help="The number of clusters, for kmeans and hierarchical. [default: chosen]"),
+    option(
+        "--linkage",
+        metavar="ward|average|complete|single",
+        help="For hierarchical. [default: ward; average with --min-similarity]",
+    ),
+    option("--min-similarity", metavar="T", help="For hierarchical, in place of -k: merge while clusters score T."),
+    option("--inflation", metavar="P", help="For markov: 1.1 to 10. Higher gives more, smaller clusters. [default: 2]"),
+    WORDS,
+    SEED,
+    rows("50 in a table, else all"),
+)
+def cluster(call: Call) -> None:
+    """Put each document in a cluster, and write the table clusters."""
+    call.all_rows_unless(call.output.is_for_reading, 50)
+    call.answer(lambda corpus: corpus.cluster(**call.options))
+
+
+@command(
+    option("-k", metavar="N", help="The number of topics. [default: 10, or fewer for a small corpus]"),
+    WORDS,
+    SEED,
+    rows("50 in a table, else all"),
+)
+def topics(call: Call) -> None:
+    """Find topics, and write the tables topics and document_topics."""
+    call.all_rows_unless(call.output.is_for_reading, 50)
+    call.answer(lambda corpus: corpus.topics(**call.options))

@@ -1,0 +1,25 @@
+"""The options that say where documents come from."""
+
+import click
+
+from bowsql.cli.command import flag, option
+
+SOURCE = [
+    click.Argument(["sources"], nargs=-1, metavar="[SOURCE]..."),
+    option("--id", metavar="COL", help="The id column. [default: id, else numbered]"),
+    option("--title", metavar="COL", help="The column shown as the title. It is not analysed. [default: title]"),
+    option(
+        "--body", metavar="COL", multiple=True, help="The text column; repeat to join some. [default: body or text]"
+    ),
+    option("--keep", metavar="COL", multiple=True, help="A column to copy into `documents`; repeat for more."),
+    option("--table", metavar="NAME", help="Read a table or view."),
+    option("--query", metavar="SQL", help="Read a query's rows."),
+    option("--from", "from_url", metavar="URL", help="The database for --table or --query, if not the corpus's own."),
+    option("--source-format", metavar="NAME", help="csv, tsv, json, jsonl, parquet, excel, text, markdown or html."),
+    option("--encoding", metavar="NAME", help="The text encoding. [default: utf-8]"),
+    option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    flag("--lines", help="Each line of a text file is a document."),
+    option("--separator", metavar="CHAR", help="The CSV separator, or tab. [default: as in the header]"),
+    option("--quote", metavar="CHAR", help='The CSV quote, or none. [default: "]'),
+    flag("--header/--no-header", help="Without a header, columns are column1, column2 and so on."),
+]

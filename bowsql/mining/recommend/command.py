@@ -1,0 +1,67 @@
+"""Documents for someone who liked some and disliked others: Rocchio's method, all in SQL."""
+
+from collections.abc import Sequence
+
+from bowsql.errors import UsageError
+from bowsql.output.result import Result
+from bowsql.pipeline.lookup import Document, find_documents
+from bowsql.pipeline.scoring import cosines
+from bowsql.pipeline.session import Session
+
+# A dislike says less about what is wanted than a like does.
+UNLIKE_WEIGHT = 0.5
+WORDS_SHOWN = 5
+
+
+def recommend(session: Session, like: Sequence[object], unlike: Sequence[object], n: int | None) -> Result:
+    if not like:
+        raise UsageError("`recommend` needs the id of at least one liked document.")
+    named = find_documents(session, [*like, *unlike])
+    liked, unliked = named[: len(like)], named[len(like) :]
+    _check_choice(session, liked, unliked)
+
+    liked_weights = _weights(session, liked)
+    towards = centroid(session, liked_weights)
+    away = centroid(session, _weights(session, unliked)) if unliked else None
+    corpus = session.tables["documents_terms"]
+    session.stage(
+        "mining/recommend/best",
+        towards=cosines(session, towards, corpus),
+        against=away and cosines(session, away, corpus),
+        unlike_weight=UNLIKE_WEIGHT,
+        named=[document.doc for document in named],
+        n=n,
+    )
+    found = session.fetch(
+        "mining/recommend/explained",
+        liked_scores=cosines(session, liked_weights, session.stage("mining/recommend/best_weights")),
+        liked=towards,
+        unliked=away,
+        unlike_weight=UNLIKE_WEIGHT,
+        words=WORDS_SHOWN,
+    )
+    notes = [f"Document {each.id} has no terms, so it counts for nothing." for each in named if not each.length]
+    if not len(found) and n != 0:
+        reason = " and is not outweighed by --unlike" * bool(unliked)
+        notes.append(f"No other document shares a weighted term with the liked ones{reason}.")
+    return Result(found, notes=notes, unshown=["closest_to"] * (len(set(liked)) == 1))
+
+
+def centroid(session: Session, vectors: str) -> str:
+    """A scratch table of the one unit-length vector that stands for these."""
+    return session.stage("mining/recommend/centroid", vectors=vectors)
+
+
+def _weights(session: Session, documents: Sequence[Document]) -> str:
+    return session.inline("mining/recommend/weights", ids=[document.id for document in documents])
+
+
+def _check_choice(session: Session, liked: Sequence[Document], unliked: Sequence[Document]) -> None:
+    if both := set(liked) & set(unliked):
+        raise UsageError(f"Document {min(both).id} is both liked and in --unlike. Leave it out of one.")
+    for document in (*liked, *unliked):
+        if document.part != liked[0].part:
+            raise UsageError(
+                f"Documents {liked[0].id} and {document.id} differ in {session.settings.partition_by}, and partitions "
+                "are never compared. Name documents of one partition."
+            )

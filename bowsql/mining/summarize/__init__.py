@@ -1,0 +1,1 @@
+"""The sentences that stand for a document or a cluster."""
