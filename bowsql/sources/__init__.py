@@ -19,6 +19,7 @@ __all__ = [
     "choose_columns",
     "import_readers",
     "read",
+    "read_arrow",
     "read_database",
 ]
 
@@ -36,6 +37,14 @@ def read(sources: Sequence[object], options: SourceOptions) -> Documents:
     from bowsql.sources.stream import Stream
 
     return Stream(options, lambda scratch: (part for each in sources for part in open_source(each, options, scratch)))
+
+
+def read_arrow(rows: object, options: SourceOptions, name: str = "the query") -> Documents:
+    """Open an Arrow table or reader. It is read to the end at once, which frees the connection that it came from."""
+    from bowsql.sources.frames import open_arrow
+    from bowsql.sources.stream import Stream
+
+    return Stream(options, lambda scratch: [open_arrow(rows, options, scratch, name)])
 
 
 def read_database(url: str, table: str | None, query: str | None, options: SourceOptions) -> Documents:

@@ -100,11 +100,16 @@ def plain(column: pa.Array) -> pa.Array:
 
 def _holds_nul(column: pa.Array) -> bool:
     """One scan of the raw bytes costs far less than a replacement that finds nothing."""
+    return not np.frombuffer(text_bytes(column), np.uint8).all()
+
+
+def text_bytes(column: pa.Array) -> memoryview:
+    """The texts of a plain column, end to end."""
     if not len(column):
-        return False
+        return memoryview(b"")
     _, offsets, data = column.buffers()
     bounds = memoryview(offsets)[: 4 * (column.offset + len(column) + 1)].cast("i")
-    return not np.frombuffer(data, np.uint8)[bounds[column.offset] : bounds[-1]].all()
+    return memoryview(data)[bounds[column.offset] : bounds[-1]]
 
 
 def convert(column: pa.Array, kind: pa.DataType) -> pa.Array:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from bowsql.errors import SourceError
-from bowsql.sources.options import SourceOptions
+from bowsql.sources.options import SourceOptions, UsualColumns
 
 DOCUMENT_COLUMNS = ("id", "title", "body")
 BODY_NAMES = ("body", "text")
@@ -25,6 +25,10 @@ class Columns:
     # What the ids are relative to, if they are paths.
     folder: str | None = field(default=None, compare=False)
 
+    def as_usual(self, folder: str | None = None) -> UsualColumns:
+        """What later loads need not say again. `folder` stands in if this source was no folder of documents."""
+        return UsualColumns(self.id, self.title, self.body, folder=self.folder or folder)
+
     @property
     def names(self) -> list[str]:
         """Every column that has to be read, once each."""
@@ -37,7 +41,8 @@ def fold(name: str) -> str:
 
 
 def holds_body(names: Iterable[str], options: SourceOptions) -> bool:
-    return not set(map(fold, names)).isdisjoint(map(fold, options.body or options.usual.body + BODY_NAMES))
+    ids = (options.id or options.usual.id or "id",) * options.body_optional
+    return not set(map(fold, names)).isdisjoint(map(fold, options.body or options.usual.body + BODY_NAMES + ids))
 
 
 def wanted_names(options: SourceOptions) -> list[str]:
@@ -81,6 +86,12 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
             return find(usual or default) or find(default)
         return None if given == NO_COLUMN and not find(given) else require(given, f"--{default}")
 
+    def updates_only() -> bool:
+        has_more = chosen(options.title or None, usual.title, "title") or kept_as
+        return bool(chosen(options.id or None, usual.id, "id") and has_more) and not any(
+            map(find, usual.body + BODY_NAMES)
+        )
+
     if NO_COLUMN in options.keep and not find(NO_COLUMN):
         named = tuple(name for name in options.keep if name != NO_COLUMN)
         options = replace(options, keep=named, usual=replace(options.usual, keep=()))
@@ -93,8 +104,11 @@ def choose_columns(names: Sequence[str], options: SourceOptions, source: str) ->
     usual = options.usual
     body = options.body or (usual.body if all(map(find, usual.body)) else ())
     kept_as = (*options.keep, *(name for name in usual.keep if fold(name) not in stored and find(name)))
+    body = tuple(require(name, "--body") for name in body)
+    if not body and not (options.body_optional and updates_only()):
+        body = (default_body(),)
     return Columns(
-        body=tuple(require(name, "--body") for name in body) or (default_body(),),
+        body=body,
         id=chosen(options.id or None, usual.id, "id"),
         title=chosen(options.title or None, usual.title, "title"),
         keep=tuple(require(name, "--keep") for name in kept_as),

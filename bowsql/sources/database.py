@@ -1,5 +1,6 @@
 """Reads a table or a query from a database other than the corpus's own."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from sqlalchemy import URL, Engine
 
 FETCH_ROWS = 1000
+SECRET = re.compile(r"(pass(word|wd|phrase)|pwd|token|secret|credentials|(api|private|access)_?key)\w*=", re.IGNORECASE)
 
 
 def open_database(
@@ -25,13 +27,35 @@ def open_database(
 ) -> Part | None:
     if bool(table) == bool(query):
         raise UsageError("--from needs either --table or --query.")
+    source, path = _Source(url, table, query or "", options, scratch), _duckdb_file(url)
+    return source.from_sqlalchemy() if path is None else source.from_duckdb(path)
+
+
+def storable(url: str) -> tuple[str, bool]:
+    """The URL as it holds from any folder and without its secrets, and whether it had any."""
+    if (path := _duckdb_file(url)) is not None:
+        return str(Path(path).absolute()), False
+    from sqlalchemy import URL, make_url
+
+    given = make_url(url)
+    query = {key: value for key, value in given.query.items() if not SECRET.search(f"{key}={value}")}
+    database = given.database
+    if given.get_backend_name() == "sqlite":
+        database = str(Path(_sqlite_file(given)).absolute())
+        query.pop("uri", None)
+    safe = URL.create(given.drivername, given.username, None, given.host, given.port, database, query)
+    return safe.render_as_string(), bool(given.password or SECRET.search(url))
+
+
+def _duckdb_file(url: str) -> str | None:
     scheme, is_url, rest = url.partition("://")
-    source = _Source(url, table, query or "", options, scratch)
     if not is_url:
-        return source.from_duckdb(url)
-    if scheme.partition("+")[0] == "duckdb":
-        return source.from_duckdb(rest.removeprefix("/").partition("?")[0])
-    return source.from_sqlalchemy()
+        return url
+    return rest.removeprefix("/").partition("?")[0] if scheme.partition("+")[0] == "duckdb" else None
+
+
+def _sqlite_file(url: "URL") -> str:
+    return unquote((url.database or "").removeprefix("file:")) if "uri" in url.query else url.database or ""
 
 
 class _Source:
@@ -108,8 +132,8 @@ class _Source:
             require("psycopg", "postgres")
             return url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() == "sqlite":
-            path = unquote((url.database or "").removeprefix("file:")) if "uri" in url.query else url.database or ""
-            return url.set(database=self._existing(path).as_uri()).update_query_dict({"mode": "ro", "uri": "true"})
+            address = self._existing(_sqlite_file(url)).as_uri()
+            return url.set(database=address).update_query_dict({"mode": "ro", "uri": "true"})
         return url
 
     def _select(self, quote: Callable[[str], str], names_of: Callable[[str], Sequence[str]]) -> str:
@@ -123,10 +147,14 @@ class _Source:
     def _existing(self, path: str) -> Path:
         if not Path(path).is_file():
             raise SourceError(f"There is no database file {without_password(path, self.url)!r}. Check --from.")
-        return Path(path).resolve()
+        self.scratch.files.append(str(file := Path(path).resolve()))
+        return file
 
     def _unreachable(self, error: Exception) -> BusyError:
-        return BusyError(f"Cannot reach the database at --from: {self._cause(error)}. Check it, and try again.")
+        remedy = "Check it, and try again."
+        if self.options.password_withheld:
+            remedy = "Its password was not stored: set PGPASSWORD or ~/.pgpass, or give --from again."
+        return BusyError(f"Cannot reach the database at --from: {self._cause(error)}. {remedy}")
 
     def _unreadable(self, error: Exception) -> SourceError:
         option = "--table" if self.table else "--query"

@@ -15,7 +15,7 @@ from bowsql.sources.dialects import Layout, find_layout
 from bowsql.sources.files import File
 from bowsql.sources.header import filled, unnamed_positions
 from bowsql.sources.options import SourceOptions
-from bowsql.sources.parts import Part, streamed_part
+from bowsql.sources.parts import Part, fingerprint_of, streamed_part
 
 HEAD_BYTES = 1 << 20
 HEADERLESS_HEAD_BYTES = 32 << 20
@@ -44,8 +44,13 @@ def open_delimited(file: File, options: SourceOptions) -> Part | None:
                         cells[label] = pc.utf8_trim_whitespace(cells[label])
                     yield pa.RecordBatch.from_arrays(list(cells.values()), names=columns.names)
 
+    def whole_rows() -> Iterator[pa.RecordBatch]:
+        with file.open_utf8() as stream:
+            for block in _sound_blocks(stream, layout, file.name):
+                yield from _parse(block, layout, list(range(len(layout.names)))).to_batches()
+
     part = streamed_part(file.name, columns, pa.schema([(name, TEXT) for name in columns.names]), rows)
-    part.untyped_ids = True
+    part.untyped_ids, part.fingerprint = True, fingerprint_of(columns, options, whole_rows())
     return part
 
 

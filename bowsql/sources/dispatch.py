@@ -9,14 +9,17 @@ from bowsql.sources.files import File, find_files
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
 from bowsql.sources.scratch import Scratch
+from bowsql.sources.source import TypedPath
 
 
 def open_source(source: Any, options: SourceOptions, scratch: Scratch) -> Iterator[Part | None]:
     if not isinstance(source, str | os.PathLike):
         yield _open_object(source, options, scratch)
         return
-    files, skipped = find_files(os.fspath(source), options, scratch)
-    for part in _open_files(os.fspath(source), files, options, scratch):
+    folder, typed = (source.folder, source.typed) if isinstance(source, TypedPath) else ("", os.fspath(source))
+    files, skipped = find_files(typed, folder, options, scratch)
+    scratch.files += [str(file.path.resolve()) for file in files if not file.is_piped]
+    for part in _open_files(typed, files, options, scratch):
         if part is not None:
             part.skipped_files, skipped = skipped, []
         yield part

@@ -13,7 +13,10 @@ class Documents(Protocol):
     """The documents of all the sources of one command."""
 
     schema: "pa.Schema"
-    """`id` (int64 or string; absent if the sources have none), `title`, `body` (never null), then the kept columns."""
+    """`id` (int64 or string; absent if the sources have none), `title`, `body`, then the kept columns.
+
+    A body is never null. The column is absent if `columns` names none.
+    """
 
     columns: Columns
     """Where the first source holds them."""
@@ -23,6 +26,12 @@ class Documents(Protocol):
 
     notes: list[str]
     """What was left unread. Final once `batches` is exhausted."""
+
+    files: list[str]
+    """The resolved paths of the files that are read."""
+
+    fingerprint: str
+    """If asked for, and the sources have no ids, a digest of all their columns. Final once `batches` is exhausted."""
 
     def batches(self) -> Iterator["pa.RecordBatch"]:
         """Stream the documents once, in source order."""

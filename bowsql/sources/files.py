@@ -45,6 +45,7 @@ class File:
     id: str
     format: str = ""
     encoding: str = "utf-8"
+    is_piped: bool = False
 
     @property
     def is_document(self) -> bool:
@@ -88,10 +89,11 @@ def _reporting(name: str) -> Iterator[None]:
         raise SourceError(f"Cannot read {name}: {cause}. Check that the file is whole and readable.") from error
 
 
-def find_files(source: str, options: SourceOptions, scratch: Scratch) -> tuple[list[File], list[str]]:
+def find_files(source: str, folder: str, options: SourceOptions, scratch: Scratch) -> tuple[list[File], list[str]]:
     """The files to read, either all documents or all tables, and the names of the others."""
     _check(options)
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
+    typed = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
+    path = folder / typed
     with _reporting(source):
         if source == "-":
             return [_piped("standard input", sys.stdin.buffer, options, scratch)], []
@@ -106,8 +108,9 @@ def find_files(source: str, options: SourceOptions, scratch: Scratch) -> tuple[l
                 return [_piped(source, pipe, options, scratch)], []
         if glob.escape(source) == source:
             raise SourceError(f"There is no file or folder {source[:200]!r}. Check the path.")
-        root = Path(*takewhile(lambda part: glob.escape(part) == part, path.parts))
-        matches = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207 (Path.glob lists hidden files)
+        root = Path(folder, *takewhile(lambda part: glob.escape(part) == part, typed.parts))
+        # Path.glob would list hidden files.
+        matches = [Path(folder, match) for match in glob.glob(str(typed), root_dir=folder or None, recursive=True)]  # noqa: PTH207
         paths = {each for match in matches for each in (_walk(match) if match.is_dir() else [match])}
         return _collect(source, root, list(paths), options, unknown="" if source.endswith("*") else "text")
 
@@ -134,7 +137,7 @@ def _piped(name: str, pipe: IO[bytes], options: SourceOptions, scratch: Scratch)
     if not (kind := _format(Path(name), options)):
         with File(path, name, name, encoding=options.encoding).open_utf8() as text:
             kind = "json" if text.read(1024).lstrip().startswith((b"{", b"[")) else "csv"
-    return File(path, name, name, kind, options.encoding)
+    return File(path, name, name, kind, options.encoding, is_piped=True)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from bowsql.sources.arrays import from_values
 from bowsql.sources.columns import choose_columns
 from bowsql.sources.options import SourceOptions
-from bowsql.sources.parts import BATCH_ROWS, Part, spooled_part, streamed_part
+from bowsql.sources.parts import BATCH_ROWS, Part, fingerprint_of, spooled_part, streamed_part
 from bowsql.sources.scratch import Scratch
 
 NAME = "the frame"
@@ -25,7 +25,10 @@ def open_pandas(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
             chunk = frame.iloc[start : start + BATCH_ROWS]
             yield from pa.table({name: _from_series(chunk[name]) for name in columns.names}).to_batches()
 
-    return spooled_part(NAME, columns, rows(), scratch)
+    part = spooled_part(NAME, columns, rows(), scratch)
+    for record in frame.itertuples(index=False, name=None) if options.fingerprinted and columns.id is None else ():
+        part.fingerprint.add_record(record)
+    return part
 
 
 def _from_series(series: Any) -> pa.Array:
@@ -36,6 +39,8 @@ def _from_series(series: Any) -> pa.Array:
 
 def open_polars(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
     columns = choose_columns(frame.collect_schema().names(), options, NAME)
+    if options.fingerprinted and columns.id is None:
+        return open_arrow(frame.lazy().collect(), options, scratch)
     query = frame.lazy().select(columns.names)
     chunks = query.collect_batches(chunk_size=BATCH_ROWS) if hasattr(query, "collect_batches") else [query.collect()]
     rows = (batch for chunk in chunks for batch in pa.RecordBatchReader.from_stream(chunk))
@@ -45,6 +50,11 @@ def open_polars(frame: Any, options: SourceOptions, scratch: Scratch) -> Part:
 def open_arrow(source: Any, options: SourceOptions, scratch: Scratch, name: str = NAME) -> Part:
     reader = pa.RecordBatchReader.from_stream(source)
     columns = choose_columns(reader.schema.names, options, name)
+    if options.fingerprinted and columns.id is None:
+        spool = scratch.spool(reader)
+        part = spooled_part(name, columns, spool, scratch)
+        part.fingerprint = fingerprint_of(columns, options, spool)
+        return part
     if isinstance(source, pa.Table):
         table = source.select(columns.names)
         return streamed_part(name, columns, table.schema, table.to_batches)

@@ -31,3 +31,15 @@ class SourceOptions:
     header: bool = True
     source_format: str | None = None
     usual: UsualColumns = field(default_factory=UsualColumns)
+    # The rest is set by commands, not by users.
+    fingerprinted: bool = False
+    # Whether a source may leave the bodies out, to update other columns by id.
+    body_optional: bool = False
+    password_withheld: bool = False
+
+    @property
+    def needs_client(self) -> bool:
+        """Whether the options ask for more than SQL's choice of columns by name: paths or positions."""
+        usual = self.usual
+        names = (self.id, self.title, *self.body, *self.keep, usual.id, usual.title, *usual.body, *usual.keep)
+        return any(name and ("." in name or name.startswith("#")) for name in names)

@@ -1,7 +1,7 @@
 """A part is one file, frame or query whose rows have been given the shape of documents."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 
 import pyarrow as pa
@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from bowsql.errors import SourceError
 from bowsql.sources.arrays import BLANK_LINE, EMPTY, TEXT, convert, empty_as_null, plain
 from bowsql.sources.columns import Columns
+from bowsql.sources.fingerprint import Fingerprint
+from bowsql.sources.options import SourceOptions
 from bowsql.sources.scratch import Scratch
 
 BATCH_ROWS = 8192
@@ -27,6 +29,7 @@ class Part:
     untyped_ids: bool = False
     spilled_rows: int = 0
     skipped_files: Sequence[str] = ()
+    fingerprint: Fingerprint = field(default_factory=Fingerprint)
 
 
 def streamed_part(name: str, columns: Columns, schema: pa.Schema, rows: Callable[[], Iterable[pa.RecordBatch]]) -> Part:
@@ -35,7 +38,7 @@ def streamed_part(name: str, columns: Columns, schema: pa.Schema, rows: Callable
     def batches() -> Iterator[pa.RecordBatch]:
         yield from shape(rows(), name, columns)
 
-    no_rows = pa.RecordBatch.from_arrays([pa.nulls(0, field.type) for field in schema], names=schema.names)
+    no_rows = pa.RecordBatch.from_arrays([pa.nulls(0, each.type) for each in schema], names=schema.names)
     schemas = {_as_documents(no_rows, name, columns).schema}
     if columns.id is not None and _may_be_integers(schema.field(columns.id).type):
         schemas = {batch.schema for batch in batches()} or schemas
@@ -46,6 +49,14 @@ def spooled_part(name: str, columns: Columns, rows: Iterable[pa.RecordBatch], sc
     """A part that is read now, because it can be read only once and only its values tell its types."""
     spool = scratch.spool(shape(rows, name, columns))
     return Part(name, columns, spool.schemas, spool)
+
+
+def fingerprint_of(columns: Columns, options: SourceOptions, rows: Iterable[pa.RecordBatch]) -> Fingerprint:
+    """`rows` has every column, and is read only if it has to be."""
+    fingerprint = Fingerprint()
+    for batch in rows if options.fingerprinted and columns.id is None else ():
+        fingerprint.add_batch(batch)
+    return fingerprint
 
 
 def rows_per_batch(rows: int, size: int) -> int:
@@ -68,12 +79,13 @@ def _as_documents(batch: pa.RecordBatch, name: str, columns: Columns) -> pa.Reco
 
     try:
         values = {column: plain(batch.column(column)) for column in columns.names}
-        body = reduce(_join_paragraphs, map(text, columns.body))
         documents = {} if columns.id is None else {"id": _ids(values[columns.id])}
         documents["title"] = pa.nulls(len(batch), TEXT) if columns.title is None else text(columns.title)
+        if columns.body:
+            body = reduce(_join_paragraphs, map(text, columns.body))
+            documents["body"] = pc.coalesce(body, EMPTY) if body.null_count else body
     except (pa.ArrowException, UnicodeError) as error:
         raise SourceError(f"{name} has a column that bowsql cannot read ({error}). Convert it to text.") from error
-    documents["body"] = pc.coalesce(body, EMPTY) if body.null_count else body
     documents.update(zip(columns.kept_as, map(values.get, columns.keep), strict=True))
     return pa.RecordBatch.from_arrays(list(documents.values()), names=list(documents))
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from bowsql.errors import SourceError
 from bowsql.sources.arrays import from_values, plain_value
 from bowsql.sources.columns import choose_columns, fold, wanted_names
+from bowsql.sources.fingerprint import Fingerprint
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import BATCH_BYTES, BATCH_ROWS, Part, shape
 from bowsql.sources.scratch import Scratch
@@ -20,12 +21,15 @@ def open_records(name: str, items: Iterable[object], options: SourceOptions, scr
     """Any key may first appear in the last record, so set aside all that could be wanted and choose at the end."""
     wanted = list(dict.fromkeys(wanted_names(options)))
     spellings: dict[str, str] = {}
+    fingerprint = Fingerprint()
 
     def candidates() -> Iterator[pa.RecordBatch]:
         for records in chunks(name, items):
             keys = list(dict.fromkeys(chain.from_iterable(records)))
             for key in map(str, keys):
                 spellings.setdefault(fold(key), key)
+            for record in records if options.fingerprinted else ():
+                fingerprint.add_record(record)
             arrays = [from_values(_column(records, keys, column)) for column in wanted]
             yield pa.RecordBatch.from_arrays(arrays, names=list(map(fold, wanted)))
 
@@ -42,7 +46,7 @@ def open_records(name: str, items: Iterable[object], options: SourceOptions, scr
             arrays = [batch.column(batch.schema.names.index(fold(column))) for column in columns.names]
             yield from shape([pa.RecordBatch.from_arrays(arrays, names=columns.names)], name, columns)
 
-    return Part(name, columns, {batch.schema for batch in batches()}, batches())
+    return Part(name, columns, {batch.schema for batch in batches()}, batches(), fingerprint=fingerprint)
 
 
 def chunks(name: str, items: Iterable[object]) -> Iterator[list[Record]]:

@@ -33,6 +33,7 @@ class Scratch(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
+        self.files: list[str] = []
         self._file = self.enter_context(tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY))  # noqa: SIM115
 
     def spool(self, batches: Iterable[pa.RecordBatch]) -> Spool:

@@ -1,10 +1,13 @@
 """The keyword arguments that say where documents come from, and how they are told apart from the rest."""
 
+import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypedDict
 
-from bowsql.errors import UsageError
+from bowsql.errors import UsageError, without_password
 from bowsql.settings import SettingOptions
 from bowsql.sources import SourceOptions
 
@@ -30,6 +33,17 @@ class SourceArguments(TypedDict, total=False):
 
 class BuildArguments(SourceArguments, SettingOptions, total=False):
     """A build takes both."""
+
+
+@dataclass(frozen=True)
+class TypedPath:
+    """A path or a glob, and the folder in which it was typed. A file's id is its path as typed."""
+
+    folder: str
+    typed: str
+
+    def __fspath__(self) -> str:
+        return str(Path(self.folder, self.typed))
 
 
 @dataclass(frozen=True)
@@ -66,10 +80,47 @@ class Source:
     def __bool__(self) -> bool:
         return bool(self.items or self.table or self.query)
 
+    def to_json(self) -> str | None:
+        """How to read the source again from any folder, or None if it cannot be. No password is included."""
+        paths = list(map(_typed_path, self.items))
+        if not self or None in paths or (self.query and without_password(self.query, self.query) != self.query):
+            return None
+        options = {
+            name: value for name, value in asdict(self.options).items() if name in SourceArguments.__annotations__
+        }
+        url, withheld = None, self.options.password_withheld
+        if self.url:
+            from bowsql.sources.database import storable
+
+            url, had_password = storable(self.url)
+            withheld |= had_password
+        options |= {"password_withheld": withheld}
+        return json.dumps({"paths": paths, "table": self.table, "query": self.query, "url": url, "options": options})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Source":
+        stored = json.loads(text)
+        options = SourceOptions(**{name: _frozen(value) for name, value in stored.pop("options").items()})
+        return cls([TypedPath(*path) for path in stored.pop("paths")], **stored, options=options)
+
     def keeping(self, column: str | None) -> "Source":
         if column is None or column.lower() in map(str.lower, self.options.keep):
             return self
         return replace(self, options=replace(self.options, keep=(*self.options.keep, column)))
+
+
+def _typed_path(item: object) -> tuple[str, str] | None:
+    if isinstance(item, TypedPath):
+        return item.folder, item.typed
+    if not isinstance(item, str | os.PathLike):
+        return None
+    typed = os.fspath(item)
+    is_pipe = typed in ("-", "/dev/stdin") or typed.startswith("/dev/fd/") or Path(typed).is_fifo()
+    return None if is_pipe else (str(Path.cwd()), typed)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def split_arguments(items: Sequence[object], arguments: Mapping[str, Any]) -> tuple[Source, dict[str, Any]]:

@@ -38,6 +38,8 @@ def open_spreadsheet(file: File, options: SourceOptions, scratch: Scratch) -> Pa
             if filled(cells := _texts(row)):
                 spilled_rows += any(cells[position].strip() for position in unnamed)
                 record = {column: _value(row[position]) for column, position in positions.items()}
+                if options.fingerprinted:
+                    record[""] = cells
                 yield record if columns.id is None else record | {columns.id: cells[positions[columns.id]].strip()}
 
     part = open_records(name, records(), replace(options, body=columns.body), scratch)

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
+from hashlib import sha256
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -30,11 +31,14 @@ class Stream:
         _check_kept_columns(parts)
         asked_for = Columns(options.id, options.title, options.body or ("body",), options.keep, options.keep)
         self.columns = parts[0].columns if parts else asked_for
-        names = ["id"] * (self.columns.id is not None) + ["title", "body", *self.columns.kept_as]
+        names = ["id"] * (self.columns.id is not None) + ["title"] + ["body"] * bool(self.columns.body)
+        names += self.columns.kept_as
         schemas = {schema for part in parts for schema in part.schemas}
         self.schema = pa.schema([(name, common_type(each.field(name).type for each in schemas)) for name in names])
         self.untyped_ids = any(part.untyped_ids for part in parts) and not any(map(_has_typed_text_ids, parts))
         self.notes: list[str] = []
+        self.files, self.fingerprint = scratch.files, ""
+        self._fingerprinted = options.fingerprinted and self.columns.id is None
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         totals = 0
@@ -47,6 +51,8 @@ class Stream:
                     yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
         finally:
             self._close()
+        if self._fingerprinted:
+            self.fingerprint = sha256(b"".join(part.fingerprint.digest() for part in self._parts)).hexdigest()
         if spilled := sum(part.spilled_rows for part in self._parts):
             self.notes.append(f"Rows that spill text into unnamed columns, which was not read: {spilled:,}.")
         if totals:
@@ -61,11 +67,12 @@ def _without_totals(batch: pa.RecordBatch) -> pa.RecordBatch:
     def holds(column: pa.Array, pattern: str) -> pa.Array:
         return pc.match_substring_regex(convert(column, TEXT).fill_null(""), pattern, ignore_case=True)
 
+    names = [name for name in DOCUMENT_COLUMNS if name in batch.schema.names]
     is_total = holds(batch["id"], f"{TOTAL}|^$")
     if not is_total.true_count:
         return batch
-    is_total = pc.and_(is_total, reduce(pc.or_, (holds(batch[name], TOTAL) for name in DOCUMENT_COLUMNS)))
-    for name in ("title", "body"):
+    is_total = pc.and_(is_total, reduce(pc.or_, (holds(batch[name], TOTAL) for name in names)))
+    for name in names[1:]:
         is_total = pc.and_(is_total, holds(batch[name], f"{TOTAL}|{AMOUNT}"))
     return batch.filter(pc.invert(is_total))
 
@@ -80,10 +87,14 @@ def _check_ids(parts: Sequence[Part]) -> None:
 
 def _check_kept_columns(parts: Sequence[Part]) -> None:
     for part in parts:
-        if uneven := set(part.columns.kept_as) ^ set(parts[0].columns.kept_as):
+        if uneven := _optional_columns(part) ^ _optional_columns(parts[0]):
             raise SourceError(
                 f"Only one of {parts[0].name} and {part.name} has the column {min(uneven)!r}. Load them one by one."
             )
+
+
+def _optional_columns(part: Part) -> set[str]:
+    return {*part.columns.kept_as, *["body"] * bool(part.columns.body)}
 
 
 def _has_typed_text_ids(part: Part) -> bool:
