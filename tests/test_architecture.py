@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from bowsql.engines.scripts import DIALECTS
+from bowsql.engines.dialect import DIALECTS
 
 ROOT = Path(__file__).parents[1]
 MODULES = sorted((ROOT / "bowsql").rglob("*.py"))

@@ -192,7 +192,7 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         """The SQL that a build runs, under the stored settings and those given here."""
         from bowsql.pipeline.script import build_script
 
-        dialect = dialect or self._engine.dialect
+        dialect = dialect or self._engine.dialect.name
         return build_script(self._stored_state(), settings, dialect, self._schema)
 
     @property

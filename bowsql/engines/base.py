@@ -12,7 +12,9 @@ from typing import Any, ClassVar, Literal
 import pyarrow as pa
 
 from bowsql.engines import scripts
+from bowsql.engines.dialect import Dialect
 from bowsql.engines.resources import Resources
+from bowsql.errors import DatabaseError
 from bowsql.text import Analyzer
 
 NEEDS_WRITE = "This statement may change something. Add --write to allow it."
@@ -20,6 +22,14 @@ LOAD_BYTES = 32 * 2**20
 Kind = Literal["integer", "number", "text", "other"]
 BlockFunction = Callable[[Sequence[Callable[[], pa.Table]], int, Callable[[float], None]], pa.Table]
 """Takes a function that fetches each block (one, if it meets itself), threads and a progress callback."""
+
+
+class ReadOnlyError(DatabaseError):
+    """A command had to write where it may not: a read-only file or connection, a standby, or a missing privilege."""
+
+
+class InterruptedAfterCommit(KeyboardInterrupt):
+    """Ctrl-C that came too late: the command's work is saved."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,27 @@ def pair_blocks(blocks: int, within_one_set: bool) -> list[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """How a table's rows are looked up, for an engine that has indexes."""
+
+    key: tuple[str, ...] = ()
+    indexes: tuple[tuple[str, ...], ...] = ()
+    # Columns of text that may be too long for a sorted index.
+    hashed: tuple[str, ...] = ()
+
+
+NO_LAYOUT = Layout()
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some columns of a table, or of a subquery in parentheses."""
+
+    relation: str
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Derived:
     """A public relation that is a SELECT over the others. An engine may store one that users look rows up in."""
 
@@ -50,18 +81,22 @@ class Derived:
 
 @dataclass
 class Publication:
-    """What one command changes for other clients, all at once."""
+    """What other clients are shown together with the tables that a command has produced and edited."""
 
+    # Each view's SELECT, which names tables by `Engine.qualified`.
+    views: dict[str, str] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
     tables: dict[str, str] = field(default_factory=dict)
     derived: dict[str, Derived] = field(default_factory=dict)
     emptied: list[str] = field(default_factory=list)
-    comments: dict[str, str] = field(default_factory=dict)
     # The SELECT for the new row of bowsql_corpus, if the corpus itself changes.
     record: str | None = None
 
 
 class Engine(ABC):
-    dialect: str
+    dialect: Dialect
+    # Whether a relation that users look rows up in must be a table with an index, and not a view.
+    stores_lookups: ClassVar[bool] = False
     # `auto` prefers the plain self-join up to this many rows, and runs it in blocks of that many.
     plain_join_rows: ClassVar[int]
     block_join_rows: ClassVar[float] = math.inf
@@ -107,11 +142,27 @@ class Engine(ABC):
         """Store rows from the client in a scratch table."""
 
     @abstractmethod
-    def produce(self, name: str, select: str) -> str:
+    def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         """Store a table anew. Other clients see it only after `publish`; the old one may be gone at once."""
 
     @abstractmethod
-    def publish(self, publication: Publication) -> None: ...
+    def _publish(self, publication: Publication) -> None: ...
+
+    def publish(self, publication: Publication) -> None:
+        """Show other clients all that this command has stored. It comes once, last."""
+        for name in publication.emptied:
+            self.edit(name, (), deleted=Rows("", ()))
+        if publication.record:
+            record = f"(\n{publication.record}\n)"
+            self.edit("bowsql_corpus", (), deleted=Rows("", ()), inserted=Rows(record, tuple(self.columns(record))))
+        views = dict(publication.views)
+        for name, derived in publication.derived.items():
+            if derived.looked_up and self.stores_lookups:
+                select = derived.select.replace(self.qualified("similarity"), self.current("similarity"))
+                self.produce(name, select, Layout(indexes=(("id",),)))
+            else:
+                views[name] = derived.select
+        self._publish(Publication(views, publication.comments, publication.tables))
 
     @abstractmethod
     def close(self) -> None: ...
@@ -119,6 +170,43 @@ class Engine(ABC):
     @abstractmethod
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         """Make the analyser's functions callable from SQL, if the engine can call Python."""
+
+    def current(self, name: str) -> str:
+        """How SQL refers to one of the corpus's tables, as this command has left it so far."""
+        return self.qualified(name)
+
+    def edit(
+        self,
+        name: str,
+        key: Sequence[str],
+        *,
+        deleted: Rows | None = None,
+        updated: Rows | None = None,
+        inserted: Rows | None = None,
+    ) -> None:
+        """Change some rows of a table, in this order. Each relation sees the table as it was before all three.
+
+        A row goes if it equals a `deleted` row in all its columns, so no columns delete all. A row that equals an
+        `updated` row in `key` takes its other columns. Columns that `inserted` lacks are null. Null equals nothing.
+        """
+        if updated and set(updated.columns) <= set(key):
+            updated = None
+        changes = {"delete": deleted, "update": updated, "insert": inserted}
+        if given := {action: rows for action, rows in changes.items() if rows}:
+            self._edit(name, tuple(key), given)
+
+    def add_columns(self, name: str, rows: Rows) -> None:
+        """Give a table these columns of the relation, with its types. They hold null."""
+        types = self.columns(rows.relation)
+        for column in rows.columns:
+            self.execute(f"alter table {self.current(name)} add column {self.quote(column)} {types[column]}")
+
+    def drop_table(self, name: str) -> None:
+        self.execute(f"drop table if exists {self.qualified(name)}")
+
+    def guard_copy(self, source: str) -> None:
+        """Hear that the next tables copy this table or subquery, so that they show no more than it does."""
+        return
 
     def inline(self, name: str, select: str) -> str:
         """How SQL refers to a SELECT's rows without storing them."""
@@ -191,34 +279,33 @@ class Engine(ABC):
 
     def published(self, name: str) -> str:
         """How SQL refers to the current version of one of the corpus's tables."""
-        return self.qualified(name)
+        return self.current(name)
 
     def user_table(self, name: str) -> str:
         """A table name as a user typed it, each part quoted so that it stays a name."""
-        return ".".join(map(self.quote, scripts.name_parts(name, self.fold)))
-
-    def fold(self, name: str) -> str:
-        """What an unquoted name means."""
-        return name
+        return ".".join(map(self.quote, scripts.name_parts(name, self.dialect.fold)))
 
     def quote(self, name: str) -> str:
-        return scripts.quote_name(name, self.dialect)
+        return self.dialect.quote(name)
 
     def literal(self, value: str) -> str:
-        return scripts.quote_literal(value, self.dialect)
+        return self.dialect.literal(value)
 
     def own_sql(self, script: str, **values: object) -> str:
         """One of the few scripts, in sql/engines, that speak to this engine alone."""
-        return scripts.render(f"engines/{self.dialect}_{script}", self.dialect, values)
+        return self.dialect.render(f"engines/{self.dialect.name}/{script}", values)
 
     def _scratch_name(self, name: str) -> str:
         self._names_given += 1
         return self.quote(f"bowsql_{self._names_given}_{name}")
 
-    def _write_record(self, record: str | None) -> None:
-        if record:
-            self.execute(f"delete from {self.qualified('bowsql_corpus')}")
-            self.execute(f"insert into {self.qualified('bowsql_corpus')}\n{record}")
+    def _edit(self, name: str, key: tuple[str, ...], changes: dict[str, Rows]) -> None:
+        table = self.current(name)
+        for action, rows in list(changes.items())[1:]:
+            if table in rows.relation:
+                changes[action] = Rows(self.stage(action, f"select * from {rows.relation} r"), rows.columns)
+        for action, rows in changes.items():
+            self.execute(self.dialect.render(f"engines/{action}", {"table": table, "key": key, "rows": rows}))
 
     @contextmanager
     def _dropping_scratch(self, drop: bool = True) -> Iterator[None]:

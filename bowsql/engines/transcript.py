@@ -7,18 +7,10 @@ from typing import NoReturn
 
 import pyarrow as pa
 
-from bowsql.engines.base import BlockJob, Engine
+from bowsql.engines.base import NO_LAYOUT, BlockJob, Engine, Layout
+from bowsql.engines.dialect import DIALECTS
 from bowsql.engines.resources import Resources
 from bowsql.text import Analyzer
-
-_PUBLISHING = {
-    "duckdb": "All of this is one transaction.",
-    "postgres": "All of this is one transaction. A rebuild fills temporary tables, then deletes and inserts rows.",
-    "spark": "Each table is written under a new name, and views are moved onto them when all have been written.",
-}
-_DEFAULT_SCHEMAS = {"duckdb": "main", "postgres": "public", "spark": "default"}
-_FUNCTIONS = "bow_words, bow_is_stopword and bow_stem are Python functions."
-_ON_THE_CLIENT = " The next two steps run on the client, and their rows are copied back."
 
 
 class Transcript(Engine):
@@ -26,10 +18,11 @@ class Transcript(Engine):
 
     def __init__(self, dialect: str, schema: str | None) -> None:
         super().__init__(Resources())
-        self.dialect, self._schema = dialect, schema or _DEFAULT_SCHEMAS[dialect]
+        self.dialect = DIALECTS[dialect]
+        self._schema = schema or self.dialect.default_schema
         self._parts: list[str] = []
         self._unwritten_views: dict[str, str] = {}
-        self.note(_PUBLISHING[dialect])
+        self.note(self.dialect.publishing_note)
 
     @property
     def text(self) -> str:
@@ -54,10 +47,10 @@ class Transcript(Engine):
         return f"step_{name}"
 
     def stage(self, name: str, select: str) -> str:
-        self._create("table" if self.dialect == "spark" else "temporary table", f"scratch_{name}", select)
+        self._create(self.dialect.scratch_table, f"scratch_{name}", select)
         return f"scratch_{name}"
 
-    def produce(self, name: str, select: str) -> str:
+    def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         self._create("table", self.qualified(name), select)
         return self.qualified(name)
 
@@ -67,7 +60,7 @@ class Transcript(Engine):
         return name
 
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
-        self.note(_FUNCTIONS + _ON_THE_CLIENT * (self.dialect == "postgres"))
+        self.note(self.dialect.functions_note)
         return nullcontext()
 
     def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
@@ -82,7 +75,7 @@ class Transcript(Engine):
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("A transcript has no database.")
 
-    transaction = run_user_sql = columns = publish = _refuse
+    transaction = run_user_sql = columns = _publish = _refuse
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bowsql.engines import scripts
+from bowsql.engines.dialect import DIALECTS
 from bowsql.engines.transcript import Transcript
 from bowsql.kernel import Keep
 from bowsql.pipeline import indexing, store
@@ -16,7 +17,7 @@ from bowsql.settings.checks import one_of
 
 
 def build_script(state: State, options: Mapping[str, Any], dialect: str, schema: str | None) -> str:
-    engine = Transcript(one_of(scripts.DIALECTS)("--dialect", dialect), schema)
+    engine = Transcript(one_of(tuple(DIALECTS))("--dialect", dialect), schema)
     tables = {name: engine.qualified(name) for name in (*store.PUBLIC, *store.PRIVATE)}
     state = indexing.with_options(state, options)
     session = Session(engine, replace(state, build=1), tables, lambda *_: None)

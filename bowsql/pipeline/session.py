@@ -6,7 +6,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from bowsql.engines import scripts
 from bowsql.engines.base import Engine
 from bowsql.pipeline.state import State
 from bowsql.settings import Settings
@@ -42,7 +41,7 @@ class Session:
             "longest_synonym": self.state.longest_synonym,
             "in_order": self.state.needs_word_order,
         }
-        return scripts.render(script, self.engine.dialect, self.tables | shared | values)
+        return self.engine.dialect.render(script, self.tables | shared | values)
 
     def fetch(self, script: str, /, **values: object) -> pa.Table:
         return self.engine.fetch(self.sql(script, **values))

@@ -112,7 +112,6 @@ def test_a_lost_connection_loses_nothing(served, client, schema, postgres_url):
 
 def test_a_cascading_foreign_key_stops_a_rebuild(served, client):
     client().execute(
-        "alter table documents add primary key (id);"
         "create table notes (id bigint references documents on delete cascade); insert into notes values (1)"
     )
     with pytest.raises(bowsql.RefusedError, match="notes"):

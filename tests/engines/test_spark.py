@@ -45,7 +45,7 @@ def test_a_frame_is_scored_in_blocks_without_gathering_its_weights(spark, corpus
 
 def test_a_build_that_dies_never_looks_finished(spark):
     from bowsql.engines.spark import SparkEngine
-    from bowsql.engines.spark_versions import Versions
+    from bowsql.engines.spark.versions import Versions
 
     def dying_at(*moments):
         """Dies on the last of these statements, once it has seen them in order."""

@@ -1,6 +1,6 @@
 """PostgreSQL, under an ordinary role. It cannot call Python, so the client analyses the distinct pieces of text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from typing import Any
 
@@ -8,10 +8,11 @@ import psycopg
 import pyarrow as pa
 import sqlalchemy as sa
 
-from bowsql.engines import postgres_rows, scratch_engine
 from bowsql.engines.alchemy import connected
-from bowsql.engines.base import NEEDS_WRITE, Engine, FunctionSteps, Publication
-from bowsql.engines.postgres_publishing import publish
+from bowsql.engines.base import NEEDS_WRITE, NO_LAYOUT, Engine, FunctionSteps, Layout, Publication, ReadOnlyError, Rows
+from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.postgres import copying
+from bowsql.engines.postgres.publishing import Tables
 from bowsql.engines.resources import Resources
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, UsageError, without_password
 from bowsql.text import Analyzer
@@ -20,7 +21,8 @@ WORK_MEMORY = 256 * 2**20
 
 
 class PostgresEngine(Engine):
-    dialect = "postgres"
+    dialect = DIALECTS["postgres"]
+    stores_lookups = True
     plain_join_rows = 2_000_000
     block_join_rows = 20_000_000
 
@@ -53,6 +55,7 @@ class PostgresEngine(Engine):
                         isolation = "read committed" if write else "repeatable read"
                         self.execute(f"set transaction isolation level {isolation}")
                     self._settle_schema(write)
+                    self._tables = Tables(self)
                     inside.enter_context(self._settings(self._planner_settings(), restore=write))
                     inside.enter_context(self._dropping_scratch(drop=write))
                     yield
@@ -64,13 +67,13 @@ class PostgresEngine(Engine):
         self._cursor(sql)
 
     def fetch(self, sql: str) -> pa.Table:
-        return postgres_rows.to_arrow(self._cursor(sql))
+        return copying.to_arrow(self._cursor(sql))
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._cursor(sql).fetchall()
 
     def fetch_weights(self, select: str) -> pa.Table:
-        return postgres_rows.copy_weights(self._connection, select)
+        return copying.copy_weights(self._connection, select)
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         path = f"{self.qualified_schema}, {self.rows('show search_path')[0][0]}"
@@ -80,7 +83,7 @@ class PostgresEngine(Engine):
                 cursor = self._connection.execute(sql.encode(), prepare=not write)
             except psycopg.errors.ReadOnlySqlTransaction:
                 raise RefusedError(NEEDS_WRITE) from None
-            return postgres_rows.to_arrow(cursor.set_result(-1), limit)
+            return copying.to_arrow(cursor.set_result(-1), limit)
 
     def columns(self, relation: str) -> dict[str, str]:
         described = self._cursor(f"select * from {relation} r limit 0").description or []
@@ -98,31 +101,39 @@ class PostgresEngine(Engine):
         return self._analysed(super().append(relation, select))
 
     def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch], collation: str = "") -> str:
-        columns = (f"{self.quote(field.name)} {postgres_rows.type_for(field.type, collation)}" for field in schema)
+        columns = (f"{self.quote(field.name)} {copying.type_for(field.type, collation)}" for field in schema)
         relation = self._create_scratch(name, f"({', '.join(columns)})")
         for batch in batches:
-            postgres_rows.copy_in(self._connection, relation, batch)
+            copying.copy_in(self._connection, relation, batch)
         return self._analysed(relation)
 
-    def produce(self, name: str, select: str) -> str:
-        """A new table is made in place, as nobody sees it before the commit."""
-        if name in self.objects():
-            # Edits by other clients wait, rather than being lost when the rows are replaced. Reads go on.
-            self.execute(f"lock table {self.qualified(name)} in share row exclusive mode")
-            return self.stage(name, select)
-        self.execute(f"create table {self.qualified(name)} as\n{select}")
-        return self._analysed(self.qualified(name))
+    def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
+        self._tables.produce(name, select, layout)
+        return self.current(name)
 
-    def publish(self, publication: Publication) -> None:
-        publish(self, publication)
-        self._write_record(publication.record)
+    def current(self, name: str) -> str:
+        return self._tables.current(name)
+
+    def add_columns(self, name: str, rows: Rows) -> None:
+        self._tables.add_columns(name, rows)
+
+    def drop_table(self, name: str) -> None:
+        self._tables.drop(name)
+
+    def objects(self) -> Mapping[str, str | None]:
+        return {name: comment for name, comment in super().objects().items() if name not in self._tables.dropped}
+
+    def _publish(self, publication: Publication) -> None:
+        self._tables.publish(publication)
 
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         return nullcontext()
 
     def run_with_functions(self, analyzer: Analyzer, source: str, steps: FunctionSteps) -> dict[str, str]:
-        with closing(scratch_engine()) as client, client.transaction(write=True):
-            pieces = postgres_rows.copy_texts(self._connection, source, "piece")
+        from bowsql.engines.duckdb import DuckDBEngine
+
+        with closing(DuckDBEngine(":memory:", None, self.resources)) as client, client.transaction(write=True):
+            pieces = copying.copy_texts(self._connection, source, "piece")
             made = client.run_with_functions(
                 analyzer, client.load("pieces", pa.schema({"piece": pa.string()}), pieces), steps
             )
@@ -134,9 +145,6 @@ class PostgresEngine(Engine):
         # Even `if not exists` needs the right to create schemas.
         if not self.rows(f"select 1 from pg_namespace where nspname = {self.literal(self.schema)}"):
             super().create_schema()
-
-    def fold(self, name: str) -> str:
-        return name.lower()
 
     def close(self) -> None:
         if self._is_ours:
@@ -209,8 +217,10 @@ def _explain(error: Exception, url: str) -> BowsqlError:
         return BusyError(f"No connection to PostgreSQL: {cause}. Nothing was changed; check --db and the server.")
     if state in ("40001", "40P01", "55P03"):
         return BusyError(f"PostgreSQL: {cause}. Nothing was changed; retry.")
+    if state == "25006":
+        return ReadOnlyError(f"PostgreSQL: {cause}. Connect to a server, and as a role, that may write.")
     if state == "42501":
-        return DatabaseError(f"PostgreSQL: {cause}. Ask for that privilege, or use a --schema that your role owns.")
+        return ReadOnlyError(f"PostgreSQL: {cause}. Ask for that privilege, or use a --schema that your role owns.")
     if state == "2BP01" or "used by a view" in cause:
         return DatabaseError(f"This build changes a column, and PostgreSQL says: {cause}. Drop the view that uses it.")
     return DatabaseError(f"PostgreSQL: {cause}.")

@@ -8,13 +8,10 @@ are moved afterwards, `bowsql_status` last.
 import json
 import re
 import uuid
-from typing import TYPE_CHECKING
+from typing import Any
 
-from bowsql.engines.base import Publication
+from bowsql.engines.base import Engine, Publication
 from bowsql.errors import BusyError
-
-if TYPE_CHECKING:
-    from bowsql.engines.spark import SparkEngine
 
 MANIFEST = "bowsql_manifest"
 _VERSIONED = re.compile(r"bowsql_v[0-9a-f]{12}_.+")
@@ -24,52 +21,62 @@ Manifest = dict[str, tuple[str, str | None]]
 
 
 class Versions:
-    def __init__(self, engine: "SparkEngine") -> None:
-        self._engine = engine
-        self._unpublished: dict[str, str] = {}
+    def __init__(self, engine: Engine, spark: Any) -> None:
+        self._engine, self._spark = engine, spark
         self._manifest = self._read_manifest()
+        # The manifest as this command has left it so far.
+        self._next = dict(self._manifest)
+        self._unpublished: list[str] = []
+        self._removed: set[str] = set()
 
     def current(self, name: str) -> str:
-        return self._engine.qualified(self._manifest[name][0] if name in self._manifest else name)
+        return self._engine.qualified(self._next[name][0] if name in self._next else name)
 
     def objects(self) -> dict[str, str | None]:
         """Comments are looked up only where bowsql once left one, since each takes a call."""
-        table = self._engine.spark.catalog.getTable
+        table = self._spark.catalog.getTable
         commented = {name for name, (_, comment) in self._manifest.items() if comment}
-        return {
+        # A public name that the user has dropped is gone, unless this command has made it again.
+        unnamed = {name for name, listed in self._next.items() if not listed[1] or listed[0] in self._unpublished}
+        return dict.fromkeys(unnamed) | {
             name: table(self._engine.qualified(name)).description if name in commented else None
             for name in self._names()
+            if name not in self._removed and not _VERSIONED.fullmatch(name)
         }
 
     def create(self, name: str, select: str, kind: str = "table") -> str:
         version = f"bowsql_v{uuid.uuid4().hex[:12]}_{name}"
-        self._unpublished[version] = name
+        self._unpublished.append(version)
         self._engine.execute(f"create {kind} {self._engine.qualified(version)} as\n{select}")
-        return self._engine.qualified(version)
+        self._next[name] = version, self._manifest.get(name, (None, None))[1]
+        self._removed.discard(name)
+        return self.current(name)
+
+    def remove(self, name: str) -> None:
+        self._next.pop(name, None)
+        self._removed.add(name)
 
     def publish(self, publication: Publication) -> None:
         engine = self._engine
-        if publication.record:
-            self.create("bowsql_corpus", publication.record)
-        for name in publication.emptied:
-            self.create(name, f"select * from {self.current(name)} limit 0")
-        for name, derived in publication.derived.items():
-            select = derived.select
-            for table, (version, _) in self._next_manifest(publication).items():
-                select = select.replace(engine.qualified(table), engine.qualified(version))
-            self.create(name, select, "view")
-
-        manifest = self._next_manifest(publication)
+        for name in publication.comments.keys() - self._next.keys() - publication.views.keys():
+            self.create(name, f"select * from {engine.qualified(name)}")
+        self._renew_views(publication.views)
+        self._next |= {name: (self._next[name][0], comment) for name, comment in publication.comments.items()}
         if self._read_manifest() != self._manifest:
             raise BusyError("Another writer changed this corpus meanwhile. Spark allows one at a time; run it again.")
-        moved = set(self._unpublished.values())
+        moved = {name for name, listed in self._next.items() if listed != self._manifest.get(name)}
+        # A table that a migration made under a public name gives way to the view.
+        replaced = {name for name in moved if self._next[name][1] and not self._manifest.get(name, (None, None))[1]}
         # From here on a failure must not drop them, as the commit may have happened.
         self._unpublished.clear()
-        select = f"select {engine.literal(json.dumps(manifest))} as manifest"
+        select = f"select {engine.literal(json.dumps(self._next))} as manifest"
         engine.execute(f"create or replace view {engine.qualified(MANIFEST)} as {select}")
-        self._manifest = manifest
+        self._manifest = dict(self._next)
+        names = self._names()
+        for name in (replaced | self._removed) & set(names):
+            self._drop(name)
         self._move_views(moved)
-        for version in self._unlisted(self._names()):
+        for version in self._unlisted(names):
             self._drop(version)
 
     def finish_interrupted_publication(self) -> None:
@@ -82,11 +89,24 @@ class Versions:
 
     def drop_unpublished(self) -> None:
         while self._unpublished:
-            self._drop(self._unpublished.popitem()[0])
+            self._drop(self._unpublished.pop())
 
-    def _next_manifest(self, publication: Publication) -> Manifest:
-        comments = {name: comment for name, (_, comment) in self._manifest.items()} | publication.comments
-        return self._manifest | {name: (version, comments.get(name)) for version, name in self._unpublished.items()}
+    def _renew_views(self, given: dict[str, str]) -> None:
+        """Define the given views, and again every other whose tables have new versions."""
+        engine = self._engine
+        views = {row.viewName.lower() for row in self._spark.sql(f"show views in {engine.qualified_schema}").collect()}
+        kept = [name for name, (version, _) in self._next.items() if version in views and name not in given]
+        for name, select in (given | {name: self._definition(name) for name in kept}).items():
+            moved = select
+            for table in self._next:
+                for spelling in {table, self._manifest.get(table, (table,))[0]}:
+                    moved = moved.replace(engine.qualified(spelling), self.current(table))
+            if name in given or moved != select:
+                self.create(name, moved, "view")
+
+    def _definition(self, view: str) -> str:
+        described = self._spark.sql(f"describe table extended {self.current(view)}").collect()
+        return str(next(row.data_type for row in reversed(described) if row.col_name == "View Text"))
 
     def _move_views(self, names: set[str]) -> None:
         engine = self._engine
@@ -100,19 +120,19 @@ class Versions:
         return [name for name in names if _VERSIONED.fullmatch(name) and name not in listed]
 
     def _drop(self, version: str) -> None:
-        catalog, name = self._engine.spark.catalog, self._engine.qualified(version)
+        catalog, name = self._spark.catalog, self._engine.qualified(version)
         if catalog.tableExists(name):
             self._engine.execute(f"drop {'view' if catalog.getTable(name).tableType == 'VIEW' else 'table'} {name}")
 
     def _names(self) -> list[str]:
         engine = self._engine
-        if not engine.spark.catalog.databaseExists(engine.qualified_schema):
+        if not self._spark.catalog.databaseExists(engine.qualified_schema):
             return []
-        listed = engine.spark.sql(f"show tables in {engine.qualified_schema}").collect()
+        listed = self._spark.sql(f"show tables in {engine.qualified_schema}").collect()
         return [row.tableName.lower() for row in listed if not row.isTemporary]
 
     def _read_manifest(self) -> Manifest:
-        spark, name = self._engine.spark, self._engine.qualified(MANIFEST)
+        spark, name = self._spark, self._engine.qualified(MANIFEST)
         if not spark.catalog.tableExists(name):
             return {}
         stored = json.loads(spark.table(name).collect()[0].manifest)

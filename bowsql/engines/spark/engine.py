@@ -14,17 +14,21 @@ from pyspark.sql.functions import arrow_udf
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from bowsql.engines.base import (
+    NO_LAYOUT,
     PAIR_SCHEMA,
     BlockFunction,
     BlockJob,
     Engine,
+    Layout,
     Publication,
+    Rows,
     in_bounded_tables,
     on_arrow,
 )
+from bowsql.engines.dialect import DIALECTS
 from bowsql.engines.resources import Resources
-from bowsql.engines.spark_connect import connect_to
-from bowsql.engines.spark_versions import Versions
+from bowsql.engines.spark.connect import connect_to
+from bowsql.engines.spark.versions import Versions
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, without_password
 from bowsql.kernel import TooManyPairsError
 from bowsql.text import Analyzer
@@ -36,7 +40,7 @@ ROWS_SENT_IN_THE_PLAN = 100
 
 
 class SparkEngine(Engine):
-    dialect = "spark"
+    dialect = DIALECTS["spark"]
     plain_join_rows = 20_000_000
     has_information_schema = False
     block_join_rows = 2_000_000_000
@@ -62,7 +66,7 @@ class SparkEngine(Engine):
         """Spark has none. New versions of tables stay unseen until `publish`, and are dropped if it never comes."""
         with self._explaining_failures():
             self._schema: str = self._requested_schema or self.spark.catalog.currentDatabase()
-            self._versions = Versions(self)
+            self._versions = Versions(self, self.spark)
             try:
                 if write:
                     self._versions.finish_interrupted_publication()
@@ -128,14 +132,29 @@ class SparkEngine(Engine):
     def own_source(self, source: object) -> str | None:
         return self._name_frame("source", source) if hasattr(type(source), "createOrReplaceTempView") else None
 
-    def produce(self, name: str, select: str) -> str:
+    def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         return self._versions.create(name, select)
 
-    def publish(self, publication: Publication) -> None:
-        self._versions.publish(publication)
-
-    def published(self, name: str) -> str:
+    def current(self, name: str) -> str:
         return self._versions.current(name)
+
+    def add_columns(self, name: str, rows: Rows) -> None:
+        types = self.columns(rows.relation)
+        added = "".join(f", cast(null as {types[column]}) as {self.quote(column)}" for column in rows.columns)
+        self.produce(name, f"select *{added} from {self.current(name)}")
+
+    def drop_table(self, name: str) -> None:
+        self._versions.remove(name)
+
+    def _edit(self, name: str, key: tuple[str, ...], changes: dict[str, Rows]) -> None:
+        table = self.current(name)
+        rows = {"deleted": changes.get("delete"), "updated": changes.get("update"), "inserted": changes.get("insert")}
+        self.produce(
+            name, self.own_sql("edited", table=table, key=key, types=list(self.columns(table).items()), **rows)
+        )
+
+    def _publish(self, publication: Publication) -> None:
+        self._versions.publish(publication)
 
     def objects(self) -> Mapping[str, str | None]:
         return self._versions.objects()

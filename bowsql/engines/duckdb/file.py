@@ -7,7 +7,8 @@ from pathlib import Path
 
 import duckdb
 
-from bowsql.engines.scripts import quote_literal
+from bowsql.engines.base import ReadOnlyError
+from bowsql.engines.dialect import DIALECTS
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
@@ -94,7 +95,7 @@ class DatabaseFile:
         if not self._path.parent.is_dir():
             raise NotFoundError(f"The folder for {self._shown} does not exist. Create it, or give --db another path.")
         with duckdb.connect() as scratch:
-            path = quote_literal(str(self._path), "duckdb")
+            path = DIALECTS["duckdb"].literal(str(self._path))
             scratch.execute(f"attach {path} as new (type duckdb, storage_version '{STORAGE_VERSION}')")
 
 
@@ -114,4 +115,6 @@ def explain_failure(error: duckdb.Error, path: str = "The database") -> BowsqlEr
     cause = " ".join(message.partition("\n\n")[0].split("\n")[:2])
     if re.search("No space left|File too large|quota exceeded", message):
         return DatabaseError(f"The disk is full; nothing was changed. Free some space and retry. ({cause})")
+    if re.search("in read-only mode|Cannot open file.*(Permission denied|Read-only file system)", message):
+        return ReadOnlyError(cause)
     return DatabaseError(cause)

@@ -13,8 +13,18 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from bowsql.engines.base import LOAD_BYTES, NEEDS_WRITE, Engine, Publication, in_bounded_tables, on_arrow
-from bowsql.engines.duckdb_file import WHILE_WRITING, DatabaseFile, explain_failure
+from bowsql.engines.base import (
+    LOAD_BYTES,
+    NEEDS_WRITE,
+    NO_LAYOUT,
+    Engine,
+    Layout,
+    Publication,
+    in_bounded_tables,
+    on_arrow,
+)
+from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.duckdb.file import WHILE_WRITING, DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
 from bowsql.errors import RefusedError
 from bowsql.text import Analyzer
@@ -38,7 +48,7 @@ class _Lent:
 
 
 class DuckDBEngine(Engine):
-    dialect = "duckdb"
+    dialect = DIALECTS["duckdb"]
     plain_join_rows = 3_000_000
     block_join_rows = 20_000_000
     block_text_bytes = 40_000_000
@@ -168,21 +178,17 @@ class DuckDBEngine(Engine):
                 pa.default_memory_pool().release_unused()
         super().drop(relation)
 
-    def produce(self, name: str, select: str) -> str:
+    def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         self.execute(f"create or replace table {self.qualified(name)} as\n{select}")
         return self.qualified(name)
 
-    def publish(self, publication: Publication) -> None:
+    def _publish(self, publication: Publication) -> None:
         """The tables are in place already; the commit shows them."""
-        self._write_record(publication.record)
-        for name in publication.emptied:
-            self.execute(f"delete from {self.qualified(name)}")
-        temporary = [name for (name,) in self.rows(self.own_sql("temporary"))] if publication.derived else []
-        for name, derived in publication.derived.items():
-            select = self._as_view(derived.select, temporary)
-            self.execute(f"create or replace view {self.qualified(name)} as\n{select}")
+        temporary = [name for (name,) in self.rows(self.own_sql("temporary"))] if publication.views else []
+        for name, select in publication.views.items():
+            self.execute(f"create or replace view {self.qualified(name)} as\n{self._as_view(select, temporary)}")
         for name, comment in publication.comments.items():
-            kind = "view" if name in publication.derived else "table"
+            kind = "view" if name in publication.views else "table"
             self.execute(f"comment on {kind} {self.qualified(name)} is {self.literal(comment)}")
 
     @contextmanager

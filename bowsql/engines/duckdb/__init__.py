@@ -1,0 +1,5 @@
+"""A corpus in DuckDB."""
+
+from bowsql.engines.duckdb.engine import DuckDBEngine
+
+__all__ = ["DuckDBEngine"]
