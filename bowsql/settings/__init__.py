@@ -1,88 +1,79 @@
-"""A corpus's settings: their defaults, the presets, and how options change them."""
+"""A corpus's settings, each with its default and its option; the presets; and how options change them."""
 
 import json
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
-from typing import Any, TypedDict
+from typing import Annotated, Any, get_origin
 
 from bowsql.errors import UsageError
 from bowsql.settings import checks
-from bowsql.settings.checks import one_of, or_none
+from bowsql.settings.arguments import SettingOptions
+from bowsql.settings.checks import count_or_share, name_or_path, one_of, or_none, word_list
+from bowsql.settings.languages import LANGUAGES
+from bowsql.settings.option import Option, choice, switch
+
+__all__ = ["LANGUAGES", "OPTIONS", "WEIGHTINGS", "Analysis", "SettingOptions", "Settings", "parse_option"]
 
 WEIGHTINGS = ("binary", "tf", "idf", "tfidf", "log-tfidf", "smooth-tfidf", "bm25")
-STEMMERS = ("snowball", "porter", "lemma", "none")
-METHODS = ("auto", "sql", "kernel")
-# Snowball's languages, with the ISO 639-1 codes that stop lists and lemma dictionaries go by.
-LANGUAGES = {
-    "arabic": "ar", "armenian": "hy", "basque": "eu", "catalan": "ca", "czech": "cs", "danish": "da", "dutch": "nl",
-    "english": "en", "esperanto": "eo", "estonian": "et", "finnish": "fi", "french": "fr", "german": "de",
-    "greek": "el", "hindi": "hi", "hungarian": "hu", "indonesian": "id", "irish": "ga", "italian": "it",
-    "lithuanian": "lt", "nepali": "ne", "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt",
-    "romanian": "ro", "russian": "ru", "serbian": "sr", "sesotho": "st", "spanish": "es", "swedish": "sv",
-    "tamil": "ta", "turkish": "tr", "yiddish": "yi",
-}  # fmt: skip
-
-
-class SettingOptions(TypedDict, total=False):
-    """The settings as keyword arguments. One left out stays as stored; `None` is the command line's `none`."""
-
-    preset: str
-    language: str
-    numbers: bool
-    keep_case: bool
-    strip_accents: bool
-    strip_html: bool
-    stop_words: str | os.PathLike[str] | None
-    add_stop_words: str | Iterable[str] | None
-    keep_words: str | Iterable[str] | None
-    stemmer: str | None
-    synonyms: str | os.PathLike[str] | None
-    ngrams: int
-    min_df: int | float | str | None
-    max_df: int | float | str | None
-    max_terms: int | str | None
-    weighting: str
-    top_k: int | str | None
-    min_similarity: float | str | None
-    all_pairs: bool
-    method: str
-    partition_by: str | None
-    reweigh_after: int | float | str | None
 
 
 @dataclass(frozen=True)
 class Analysis:
     """The settings that turn text into terms. Changing one means reading every document again."""
 
+    # Only a preset changes this: `tsql` finds words as the T-SQL recipe does.
     words: str = "unicode"
-    language: str = "english"
-    numbers: bool = True
-    keep_case: bool = False
-    strip_accents: bool = False
-    strip_html: bool = False
-    stop_words: str | None = "default"
-    add_stop_words: tuple[str, ...] = ()
-    keep_words: tuple[str, ...] = ()
-    stemmer: str = "snowball"
-    synonyms: str | None = None
-    ngrams: int = 1
+    language: Annotated[
+        str, Option(one_of(LANGUAGES), "NAME", "A Snowball language, for the stemmer and stop list.")
+    ] = "english"
+    numbers: Annotated[bool, switch("Whether digits belong to words.")] = True
+    keep_case: Annotated[bool, switch("Tell Apple from apple.")] = False
+    strip_accents: Annotated[bool, switch("Read café as cafe.")] = False
+    strip_html: Annotated[bool, switch("Drop tags and decode entities.")] = False
+    stop_words: Annotated[
+        str | None, Option(or_none(name_or_path), "FILE", "A file of stop words, default or none.")
+    ] = "default"
+    add_stop_words: Annotated[tuple[str, ...], Option(or_none(word_list, ()), "A,B", "More stop words.")] = ()
+    keep_words: Annotated[
+        tuple[str, ...], Option(or_none(word_list, ()), "A,B", "Terms to keep just as typed, such as C++,IT.")
+    ] = ()
+    stemmer: Annotated[str, choice("snowball|porter|lemma|none", "How a word becomes a term.")] = "snowball"
+    synonyms: Annotated[
+        str | None,
+        Option(or_none(name_or_path), "FILE", "A file of `car, auto => vehicle` lines, wordnet, its folder, or none."),
+    ] = None
+    ngrams: Annotated[
+        int, Option(or_none(partial(checks.whole_number, most=3), 1), "1|2|3", "Also count runs of this many terms.")
+    ] = 1
 
 
 @dataclass(frozen=True)
 class Settings(Analysis):
     """Everything that decides a corpus's tables, apart from its documents."""
 
-    min_df: str | None = None
-    max_df: str | None = None
-    max_terms: int | None = None
-    weighting: str = "log-tfidf"
-    partition_by: str | None = None
-    top_k: int | None = 10
-    min_similarity: float | None = None
-    method: str = "auto"
-    reweigh_after: str | None = "10%"
+    min_df: Annotated[
+        str | None, Option(or_none(count_or_share), "N|SHARE", "Prune terms in fewer documents: 2, 0.01, 1% or none.")
+    ] = None
+    max_df: Annotated[
+        str | None, Option(or_none(count_or_share), "N|SHARE", "Prune terms in more documents: 20, 50%, 2/3 or none.")
+    ] = None
+    max_terms: Annotated[
+        int | None, Option(checks.optional_count, "N", "Keep only the N most frequent terms, or none.")
+    ] = None
+    weighting: Annotated[str, Option(one_of(WEIGHTINGS), "NAME", f"{', '.join(WEIGHTINGS)}.")] = "log-tfidf"
+    partition_by: Annotated[
+        str | None, Option(or_none(name_or_path), "COL", "Make each value of this column a corpus of its own, or none.")
+    ] = None
+    top_k: Annotated[int | None, Option(checks.optional_count, "K", "Keep each document's K best pairs.")] = 10
+    min_similarity: Annotated[
+        float | None, Option(or_none(checks.number_between), "T", "Keep the pairs that score T or more.")
+    ] = None
+    method: Annotated[str, choice("auto|sql|kernel", "How pairs are found; the result is the same.")] = "auto"
+    reweigh_after: Annotated[
+        str | None,
+        Option(or_none(count_or_share), "N|SHARE", "Compute the weights afresh once so many documents have changed."),
+    ] = "10%"
 
     @property
     def analysis(self) -> Analysis:
@@ -98,12 +89,13 @@ class Settings(Analysis):
         return not self.min_similarity and (self.top_k or count) >= count
 
     def weighs_like(self, other: "Settings") -> bool:
-        """Whether the two differ at most in which pairs they keep, and how those are found."""
-        return replace(self, top_k=other.top_k, min_similarity=other.min_similarity, method=other.method) == other
+        """Whether the two differ at most in which pairs they keep, how those are found, and when they reweigh."""
+        ignored = ("top_k", "min_similarity", "method", "reweigh_after")
+        return replace(self, **{name: getattr(other, name) for name in ignored}) == other
 
     def changed_by(self, options: Mapping[str, Any]) -> "Settings":
-        if unknown := options.keys() - _PARSERS.keys():
-            raise UsageError(f"There is no setting {min(unknown)!r}. The settings are: {', '.join(_PARSERS)}.")
+        if unknown := options.keys() - OPTIONS.keys():
+            raise UsageError(f"There is no setting {min(unknown)!r}. The settings are: {', '.join(OPTIONS)}.")
         given = {name: parse_option(name, value) for name, value in options.items()}
         base = self
         if preset := given.pop("preset", None):
@@ -116,6 +108,7 @@ class Settings(Analysis):
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":
+        """A setting that the text lacks takes its default."""
         stored: dict[str, Any] = json.loads(text)
         stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
         return cls(**stored)
@@ -128,10 +121,21 @@ PRESETS = {
     ),
 }
 
+# Two options are not stored themselves, but set others.
+OPTIONS: dict[str, Option] = {
+    "preset": choice("|".join(PRESETS), "Reset the settings; tsql is the T-SQL recipe's."),
+    **{
+        field.name: field.type.__metadata__[0]._replace(default=field.default)  # type: ignore[union-attr]
+        for field in fields(Settings)
+        if get_origin(field.type) is Annotated
+    },
+    "all_pairs": switch("Keep every pair that shares a term."),
+}
+
 
 def parse_option(name: str, value: object) -> Any:
     """A setting's value as it is stored, from what a user typed or passed."""
-    return _PARSERS[name](f"--{name.replace('_', '-')}", value)
+    return OPTIONS[name].check(f"--{name.replace('_', '-')}", value)
 
 
 def _with_pair_rule(given: dict[str, Any], stored: Settings) -> dict[str, Any]:
@@ -146,29 +150,3 @@ def _with_pair_rule(given: dict[str, Any], stored: Settings) -> dict[str, Any]:
         # Undoing a threshold or --all-pairs must not turn into keeping every pair.
         return {"top_k": stored.top_k or Settings.top_k, "min_similarity": None} | given
     return given
-
-
-_PARSERS: dict[str, checks.Check] = {
-    "preset": one_of(PRESETS),
-    "language": one_of(LANGUAGES),
-    "numbers": checks.flag,
-    "keep_case": checks.flag,
-    "strip_accents": checks.flag,
-    "strip_html": checks.flag,
-    "stop_words": or_none(checks.name_or_path),
-    "add_stop_words": or_none(checks.word_list, ()),
-    "keep_words": or_none(checks.word_list, ()),
-    "stemmer": one_of(STEMMERS),
-    "synonyms": or_none(checks.name_or_path),
-    "ngrams": or_none(partial(checks.whole_number, most=3), 1),
-    "min_df": or_none(checks.count_or_share),
-    "max_df": or_none(checks.count_or_share),
-    "max_terms": checks.optional_count,
-    "weighting": one_of(WEIGHTINGS),
-    "top_k": checks.optional_count,
-    "min_similarity": or_none(checks.number_between),
-    "all_pairs": checks.flag,
-    "method": one_of(METHODS),
-    "partition_by": or_none(checks.name_or_path),
-    "reweigh_after": or_none(checks.count_or_share),
-}

@@ -1,9 +1,6 @@
 """Stop lists: the recipe's for English, packaged ones for other languages, or the user's file."""
 
-import importlib.util
 import re
-import runpy
-from pathlib import Path
 
 from bowsql.settings import LANGUAGES, Analysis
 from bowsql.text.word_files import numbered_lines
@@ -16,6 +13,20 @@ ENGLISH = """
     own rather said say says she should since so some than that the their them then there these they this tis to too
     twas us wants was we were what when where which while who whom why will with would yet you your
 """
+# The languages that take Snowball's short lists of function words, each with the ones that its list lacks.
+_SNOWBALL_LACKS = {
+    "danish": "både dine dit ej fordi før hvem hver hvilke hvilken hvilket mellem uden",
+    "dutch": "",
+    # An apostrophe ends a word, so `jusqu'à` leaves `jusqu` and `quest'anno` leaves `quest`.
+    "french": "ils les jusqu lorsqu presqu puisqu quelqu quoiqu",
+    "german": "dass unsere unserem unseren unseres",
+    "italian": "anch ch coll com cos d gl m n nessun qual quand quant quell quest s senz t tutt v",
+    "norwegian": "",
+    "portuguese": "estar haver ser é",
+    "russian": "",
+    "spanish": "vosotras vosotros",
+    "swedish": "",
+}
 
 
 def read_stop_words(analysis: Analysis) -> tuple[str, ...]:
@@ -27,18 +38,14 @@ def read_stop_words(analysis: Analysis) -> tuple[str, ...]:
         return tuple(word for _, line in lines for word in re.findall(r"[^\s,;]+", line))
     if analysis.language == "english":
         return tuple(ENGLISH.split())
-    return tuple(sorted(_short_list(analysis.language) or _iso_list(analysis.language)))
+    return tuple(sorted(_packaged_list(analysis.language)))
 
 
-def _short_list(language: str) -> tuple[str, ...]:
-    """The short lists of function words that bm25s ships. Importing the package would load a compiler."""
-    package = importlib.util.find_spec("bm25s")
-    assert package and package.origin
-    lists = runpy.run_path(str(Path(package.origin).with_name("stopwords.py")))
-    return tuple(lists.get(f"STOPWORDS_{language.upper()}", ()))
+def _packaged_list(language: str) -> set[str]:
+    if language in _SNOWBALL_LACKS:
+        from whoosh.lang import stopwords_for_language  # type: ignore[import-untyped]
 
-
-def _iso_list(language: str) -> tuple[str, ...]:
+        return {*stopwords_for_language(LANGUAGES[language]), *_SNOWBALL_LACKS[language].split()}
     import stopwordsiso
 
-    return tuple(stopwordsiso.stopwords(LANGUAGES[language]))
+    return set(stopwordsiso.stopwords(LANGUAGES[language]))

@@ -37,6 +37,8 @@ def terms(corpus):
         ("cat's dogs' 'tis O'Neil rock-and-roll", {"stemmer": "porter"}, "cat dog o neil rock roll"),
         ("don't", PLAIN, "don't"),
         ("l'homme n’est", PLAIN | {"language": "french"}, "l homme n est"),
+        ("Jusqu’à lundi, lorsqu'ils l'ouvrent", {"language": "french", "stemmer": None}, "lundi ouvrent"),
+        ("quest'anno d'oro, anch'io dell'arte", {"language": "italian", "stemmer": None}, "anno oro arte"),
         ("this was because foxes", {"stemmer": "porter"}, "fox"),
         ("s as ss", {"stemmer": "porter", "stop_words": None}, "s as ss"),
         ("red\0fox\thog\r\nowl\u00a0elk_yak", {}, "red fox hog owl elk yak"),
@@ -103,6 +105,12 @@ def test_every_language_stems_and_nearly_all_have_stop_words():
     states = {language: with_options(State(), {"language": language}) for language in LANGUAGES}
     assert all(state.analyzer().stems(["words"]) for state in states.values())
     assert {name for name, state in states.items() if not state.stop_words} == {"nepali", "serbian", "tamil", "yiddish"}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_corpus_builds_in_every_language(corpus, language):
+    corpus.build(["zorblat quenk", "Quenk, zorblat!"], language=language)
+    assert corpus.sql("select similarity from similarity")[0][0] == 1
 
 
 @pytest.mark.parametrize(
