@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32, int64, uint64
 from numpy.typing import NDArray
 
-from bowsql.kernel.compiled import compiled
+from bowsql.kernel.compiled import compiled, inlined
 from bowsql.kernel.rule import BILLION
 from bowsql.kernel.vectors import Integers
 
@@ -28,7 +28,8 @@ class Heaps(NamedTuple):
     side: int
 
 
-def offer(heaps: NDArray[int64], bars: NDArray[float32], row: int, score: int, doc: int) -> None:
+@inlined
+def offer(heaps: NDArray[int64], cutoffs: NDArray[float32], row: int, score: int, doc: int) -> None:
     """Keep the pair if it beats the row's worst. For compiled functions to call."""
     size = uint64(heaps.shape[1])
     key = (score << 32) | (LOW_HALF - doc)
@@ -43,7 +44,7 @@ def offer(heaps: NDArray[int64], bars: NDArray[float32], row: int, score: int, d
             heaps[at, place] = heaps[at, child]
             place, child = child, child + child + one
         heaps[at, place] = key
-        bars[at] = max(bars[at], float32((heaps[at, 0] >> 32) * (1 / BILLION)))
+        cutoffs[at] = max(cutoffs[at], float32((heaps[at, 0] >> 32) * (1 / BILLION)))
 
 
 def distinct_pairs(all_heaps: Sequence[Heaps]) -> Pairs:

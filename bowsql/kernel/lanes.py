@@ -5,12 +5,12 @@ Left to itself, numba widens 16-bit arithmetic to 64 bits and cannot turn compar
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
+import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
 DENSE_LANES = 256
@@ -19,16 +19,20 @@ PRODUCT_LANES = 16
 CACHE_LINE = 64
 
 
-@dataclass(frozen=True)
-class BuiltIn:
-    """For compiled functions to call. `generate` is given a builder and the operands, each array as its address."""
+def built_in(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """An operation for compiled functions. Its body is given an LLVM builder and the operands, arrays as addresses."""
 
-    generate: Callable[..., Any]
-    result: type | None
+    def define(body: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            operands = [
+                context.make_array(kind)(context, builder, value).data if isinstance(kind, numba.types.Array) else value
+                for kind, value in zip(signature.args[0], cgutils.unpack_tuple(builder, values[0]), strict=True)
+            ]
+            return body(builder, *operands)
 
+        return numba.extending.intrinsic(lambda _, *kinds: (result(numba.types.StarArgTuple(kinds)), generate))
 
-def built_in(result: type | None) -> Callable[[Callable[..., Any]], Any]:
-    return partial(BuiltIn, result=result)
+    return define
 
 
 def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
@@ -38,7 +42,7 @@ def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
     return spacious[skipped : skipped + math.prod(shape)].reshape(shape)
 
 
-@built_in(None)
+@built_in(numba.void)
 def sum_dense_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any) -> None:
     """For `DENSE_LANES` columns, `sums[at:] = sum(weights[p] * rows[base + terms[p]] >> 16 for p in range(*span))`.
 
@@ -54,7 +58,7 @@ def sum_dense_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms
     builder.store(_sum_over(builder, terms, weights, span, narrow, add), _lanes(builder, sums, at, narrow), align=2)
 
 
-@built_in(None)
+@built_in(numba.void)
 def sum_weighted_rows(
     builder: Any, sums: Any, at: Any, rows: Any, column: Any, width: Any, terms: Any, weights: Any, span: Any
 ) -> None:
@@ -68,21 +72,21 @@ def sum_weighted_rows(
     builder.store(_sum_over(builder, terms, weights, span, singles, add), _lanes(builder, sums, at, singles), align=4)
 
 
-@built_in(np.uint64)
-def reaching(builder: Any, sums: Any, slack: Any, bars: Any, bar: Any, at: Any) -> Any:
-    """Bit `i` says whether `sums[at + i]` is positive and, with `slack` added, reaches `bar` or `bars[at + i]`.
+@built_in(numba.uint64)
+def reaching(builder: Any, sums: Any, slack: Any, cutoffs: Any, cutoff: Any, at: Any) -> Any:
+    """Bit `i` says whether `sums[at + i]` is positive and, with `slack` added, reaches `cutoff` or `cutoffs[at + i]`.
 
     It looks at `MASK_LANES` float32 values.
     """
     singles = ir.VectorType(ir.FloatType(), MASK_LANES)
-    total, own = (builder.load(_lanes(builder, array, at, singles), align=4) for array in (sums, bars))
-    slack, bar = (_repeated(builder, value, MASK_LANES) for value in (slack, bar))
-    lower = builder.select(builder.fcmp_ordered("<", own, bar), own, bar)
+    total, own = (builder.load(_lanes(builder, array, at, singles), align=4) for array in (sums, cutoffs))
+    slack, cutoff = (_repeated(builder, value, MASK_LANES) for value in (slack, cutoff))
+    lower = builder.select(builder.fcmp_ordered("<", own, cutoff), own, cutoff)
     reached = builder.fcmp_ordered(">=", builder.fadd(total, slack), lower)
     return builder.bitcast(builder.and_(reached, builder.fcmp_ordered(">", total, singles(None))), at.type)
 
 
-@built_in(np.uint64)
+@built_in(numba.uint64)
 def lowest_bit(builder: Any, mask: Any) -> Any:
     """The position of the lowest bit that is set."""
     return builder.cttz(mask, ir.IntType(1)(1))
@@ -90,8 +94,6 @@ def lowest_bit(builder: Any, mask: Any) -> Any:
 
 def _sum_over(builder: Any, terms: Any, weights: Any, span: Any, vector: Any, add: Callable[..., Any]) -> Any:
     """A total that stays in registers while `add` is given each term of the span, and its weight in every lane."""
-    from numba.core import cgutils
-
     total = cgutils.alloca_once_value(builder, vector(None))
     start, stop = cgutils.unpack_tuple(builder, span)
     with cgutils.for_range(builder, stop, start=start) as loop:

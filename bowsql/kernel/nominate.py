@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bowsql.kernel.bars import first_bars
 from bowsql.kernel.compare import Workspace, compare
+from bowsql.kernel.cutoffs import first_cutoffs
 from bowsql.kernel.heaps import EITHER, LEFT, RIGHT, Heaps, Pairs, distinct_pairs
 from bowsql.kernel.rule import BILLION, Keep, TooManyPairsError
 from bowsql.kernel.schedule import run_exclusively
 from bowsql.kernel.tiles import OUT_OF_REACH, Layout, Tile, make_tile
-from bowsql.kernel.vectors import Integers, Rows, Singles, Vectors, Weights, find_spare_copies, gather_shared_terms
+from bowsql.kernel.vectors import Integers, Rows, Singles, Vectors, Weights, find_extra_copies, gather_shared_terms
 
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
@@ -23,16 +23,22 @@ SAMPLE_SIZE = 256
 
 class _Side(NamedTuple):
     tiles: list[Tile]
-    spare_docs: Integers
-    # For each spare copy, the place among the tiles' rows of the copy whose neighbours it shares.
-    spare_models: Rows
+    extra_docs: Integers
+    # Extra copies are not compared. This is the place, among the tiles' rows, of the original that stands for each.
+    originals: Rows
 
     def heaps(self, side: int) -> list[Heaps]:
-        """A spare copy has its model's."""
+        """An extra copy gets those of its original."""
         heaps = [Heaps(tile.docs, tile.heaps, side) for tile in self.tiles]
-        if len(self.spare_docs):
-            heaps.append(Heaps(self.spare_docs, np.concatenate([each.keys for each in heaps])[self.spare_models], side))
+        if len(self.extra_docs):
+            heaps.append(Heaps(self.extra_docs, np.concatenate([each.keys for each in heaps])[self.originals], side))
         return heaps
+
+
+def load() -> None:
+    """Load or compile the machine code, which a first `nominate` would otherwise wait for."""
+    twins = Weights(np.arange(3, dtype=np.int32), np.zeros(3, np.int32), np.ones(3))
+    nominate([lambda: twins], Keep(1), threads=1, most_pairs=3)
 
 
 def nominate(
@@ -74,8 +80,8 @@ class _Search:
         self._all_from = NEVER if keep.all_from is None else _billionths(keep.all_from)
         bests = [min(keep.best, len(sets[-1].docs)), min(keep.best, len(sets[0].docs)) if keep.both_sides else 0]
         # Before any set is laid out, which rearranges it.
-        bars = list(map(self._first_bars, sets, reversed(sets), bests))
-        sides = list(map(self._lay_out, sets, bests, bars))
+        cutoffs = list(map(self._first_cutoffs, sets, reversed(sets), bests))
+        sides = list(map(self._lay_out, sets, bests, cutoffs))
         self._left, self._right = sides[0], sides[-1]
 
     def check_size(self, left: Vectors, most_pairs: int) -> None:
@@ -84,10 +90,10 @@ class _Search:
         if rows * sum(len(tile.docs) for tile in self._right.tiles) <= most_pairs:
             return
         chosen = np.sort(np.random.default_rng(0).choice(rows, min(rows, SAMPLE_SIZE), replace=False))
-        sample = make_tile(left, chosen, self._layout, 0, self._first_bars(left, left, 0), in_place=False)
+        sample = make_tile(left, chosen, self._layout, 0, self._first_cutoffs(left, left, 0), in_place=False)
 
         def count(tile: Tile) -> int:
-            unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), bars=np.full_like(tile.bars, OUT_OF_REACH))
+            unheaped = tile._replace(heaps=tile.heaps[:, :0].copy(), cutoffs=np.full_like(tile.cutoffs, OUT_OF_REACH))
             return sum(map(len, self._compare(sample, unheaped)))
 
         partners = sum(self._pool.map(count, self._right.tiles)) / len(chosen)
@@ -97,7 +103,7 @@ class _Search:
     def run(self, most_pairs: int, progress: Callable[[float], None]) -> list[Pairs]:
         """Compare all tiles. Returns the pairs that are kept whatever their rank."""
         left, right = self._left.tiles, self._right.tiles
-        # Diagonal by diagonal, so that all bars rise at the same pace.
+        # Diagonal by diagonal, so that all cutoffs rise at the same pace.
         if self._within:
             tasks = [(left[i], left[i - gap]) for gap in range(len(left)) for i in range(gap, len(left))]
         else:
@@ -120,22 +126,22 @@ class _Search:
     def heaps(self) -> list[Heaps]:
         return self._left.heaps(EITHER) if self._within else self._left.heaps(LEFT) + self._right.heaps(RIGHT)
 
-    def _first_bars(self, own: Vectors, others: Vectors, best: int) -> Singles:
+    def _first_cutoffs(self, own: Vectors, others: Vectors, best: int) -> Singles:
         floor = (self._floor if best else self._all_from) / BILLION
         # Pairs that reach `all_from` take no place in a heap, so then nothing is known of those that do.
-        return first_bars(own, others, self._layout.terms, best if self._keep.all_from is None else 0, floor)
+        return first_cutoffs(own, others, self._layout.terms, best if self._keep.all_from is None else 0, floor)
 
-    def _lay_out(self, vectors: Vectors, best: int, bars: Singles) -> _Side:
-        rows = models = np.arange(len(vectors.docs))
+    def _lay_out(self, vectors: Vectors, best: int, cutoffs: Singles) -> _Side:
+        rows = originals = np.arange(len(vectors.docs))
         if self._keep.all_from is None:
-            models = find_spare_copies(vectors, self._keep.best, self._layout.terms)
-        searched, spare = rows[models == rows], rows[models != rows]
+            originals = find_extra_copies(vectors, self._keep.best, self._layout.terms)
+        searched, extra = rows[originals == rows], rows[originals != rows]
         # A few texts against a large corpus need enough tiles of their own to keep the threads busy.
         count = max(math.ceil(len(searched) / self._layout.size), min(self._layout.fewest, len(searched) // 256))
         tiles = self._pool.map(
-            lambda chunk: make_tile(vectors, chunk, self._layout, best, bars), np.array_split(searched, count)
+            lambda chunk: make_tile(vectors, chunk, self._layout, best, cutoffs), np.array_split(searched, count)
         )
-        return _Side(list(tiles), vectors.docs[spare], np.searchsorted(searched, models[spare]))
+        return _Side(list(tiles), vectors.docs[extra], np.searchsorted(searched, originals[extra]))
 
     def _compare(self, left: Tile, right: Tile) -> list[Pairs]:
         if not hasattr(self._per_thread, "work"):

@@ -1,6 +1,6 @@
 """From one row's bounds to exact scores, for compiled functions to call.
 
-Only a pair whose bound reaches the bar of one of its documents is scored in float64, rounded as SQL rounds it, and
+Only a pair whose bound reaches the cutoff of one of its documents is scored in float64, rounded as SQL rounds it, and
 offered to their heaps. So ties cost no memory and none is missed.
 """
 
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32, uint32, uint64
 
+from bowsql.kernel.compiled import inlined
 from bowsql.kernel.heaps import Pairs, offer
 from bowsql.kernel.lanes import MASK_LANES, lowest_bit, reaching
 from bowsql.kernel.rule import BILLION
@@ -22,10 +23,11 @@ class Bounds(NamedTuple):
     size: int
     rows: Positions
     sums: Singles
-    bars: Singles
+    cutoffs: Singles
     slack: float32
 
 
+@inlined
 def recheck(
     left: Tile,
     a: int,
@@ -34,26 +36,26 @@ def recheck(
     floor: int,
     all_from: int,
     spread: Doubles,
-    no_bars: Singles,
+    no_cutoffs: Singles,
     found: Pairs,
 ) -> int:
     """Offer row `a`'s pairs to the heaps, but list in `found`, and count, those that reach `all_from`."""
-    size, rows, sums, bars, slack = bounds
+    size, rows, sums, cutoffs, slack = bounds
     for j in range(uint64(MASK_LANES)):
         sums[uint64(size) + j] = 0.0
     best, listed, is_spread = left.heaps.shape[1], 0, False
-    # While a heap is not full, any pair would enter it. Taking the most promising first spares most rechecks.
-    is_cold = best > 0 and left.heaps[a, 0] == 0 and size >= 4 * best
-    promising = _least_of_maxima(sums, size, best) + slack if is_cold else float32(0)
-    for sweep in range(0 if promising > left.bars[a] else 1, 2):
-        their_bars, bar = (bars, left.bars[a]) if sweep else (no_bars, promising)
+    # While a heap is not full, any pair would enter it. Taking the most promising first avoids most rechecks.
+    is_filling = best > 0 and left.heaps[a, 0] == 0 and size >= 4 * best
+    promising = _least_of_maxima(sums, size, best) + slack if is_filling else float32(0)
+    for sweep in range(0 if promising > left.cutoffs[a] else 1, 2):
+        their_cutoffs, cutoff = (cutoffs, left.cutoffs[a]) if sweep else (no_cutoffs, promising)
         for at in range(0, size, MASK_LANES):
-            mask = reaching(sums, slack, their_bars, bar, at)
+            mask = reaching(sums, slack, their_cutoffs, cutoff, at)
             while mask:
                 hit = uint64(at) + lowest_bit(mask)
                 mask &= mask - uint64(1)
                 b, bound, sums[hit] = rows[hit], sums[hit] + slack, 0.0
-                if bound < min(left.bars[a], right.bars[b]):
+                if bound < min(left.cutoffs[a], right.cutoffs[b]):
                     continue
                 if not is_spread:
                     is_spread = True
@@ -64,15 +66,16 @@ def recheck(
                     found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
                     listed += 1
                 elif score >= floor:
-                    offer(left.heaps, left.bars, a, score, right.docs[b])
-                    offer(right.heaps, right.bars, b, score, left.docs[a])
-                bar = max(bar, left.bars[a])
+                    offer(left.heaps, left.cutoffs, a, score, right.docs[b])
+                    offer(right.heaps, right.cutoffs, b, score, left.docs[a])
+                cutoff = max(cutoff, left.cutoffs[a])
     if is_spread:
         for p in range(left.starts[a], left.starts[a + 1]):
             spread[left.terms[p]] = 0.0
     return listed
 
 
+@inlined
 def _least_of_maxima(sums: Singles, count: int, groups: int) -> float32:
     """A value that at least `groups` sums reach, and not many more. Positive floats order as their bits do."""
     length, least = uint64(count // groups), np.int32(2**31 - 1)
@@ -84,6 +87,7 @@ def _least_of_maxima(sums: Singles, count: int, groups: int) -> float32:
     return np.int32(least).view(float32)
 
 
+@inlined
 def _score(spread: Doubles, terms: Positions, weights: Doubles, start: uint32, stop: uint32) -> int:
     total = 0.0
     for p in range(uint64(start), uint64(stop)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bowsql.kernel.compiled import compiled
+from bowsql.kernel.compiled import compiled, inlined
 from bowsql.kernel.lanes import DENSE_LANES, aligned_zeros
 from bowsql.kernel.vectors import Doubles, Integers, Positions, Rows, Singles, Vectors
 
@@ -41,9 +41,9 @@ class Tile(NamedTuple):
     posting_starts: Positions
     posting_rows: Shorts
     posting_weights: Singles
-    # Each row's best pairs so far as a heap, and the score that a pair must reach to interest the row.
+    # Each row's best pairs so far as a heap, and the score that a pair must reach to enter it.
     heaps: NDArray[np.int64]
-    bars: Singles
+    cutoffs: Singles
 
 
 class Layout(NamedTuple):
@@ -69,7 +69,7 @@ class Layout(NamedTuple):
         return cls(terms, len(common) if is_dense else 0, skip, size, 2 * threads + 1)
 
 
-def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bars: Singles, in_place: bool = True) -> Tile:
+def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, cutoffs: Singles, in_place: bool = True) -> Tile:
     """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
     starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
     weights, slices = int(starts[-1]), -(-len(rows) // DENSE_LANES)
@@ -89,9 +89,9 @@ def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, bars: Sin
         posting_weights=np.empty(weights, np.float32),
         # Not `zeros`: a page that is read before it is written is mapped twice, and the second time stops all cores.
         heaps=np.full((len(rows), best), 0, np.int64),
-        bars=aligned_zeros((slices * DENSE_LANES,), np.float32),
+        cutoffs=aligned_zeros((slices * DENSE_LANES,), np.float32),
     )
-    tile.bars[: len(rows)] = bars[rows]
+    tile.cutoffs[: len(rows)] = cutoffs[rows]
     _lay_out(vectors, rows, layout.skip, tile, np.empty(weights), starts.copy())
     return tile
 
@@ -108,6 +108,7 @@ def _lay_out(vectors: Vectors, rows: Rows, skip: float, tile: Tile, exact: Doubl
         tile.firsts[i], tile.middles[i], tile.skipped[i] = first, max(tile.middles[i], first), np.sqrt(squares)
 
 
+@inlined
 def _post(vectors: Vectors, rows: Rows, tile: Tile, exact: Doubles) -> None:
     """Sort the rows' weights by term, into the postings and `exact`."""
     places = tile.posting_starts
@@ -123,6 +124,7 @@ def _post(vectors: Vectors, rows: Rows, tile: Tile, exact: Doubles) -> None:
             tile.posting_rows[place], exact[place] = i, vectors.weights[p]
 
 
+@inlined
 def _read_back(tile: Tile, exact: Doubles, ends: Positions) -> None:
     """Fill the rows from the postings, which sorts each by term."""
     for term in range(len(tile.posting_starts) - 2):

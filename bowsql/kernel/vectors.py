@@ -1,6 +1,6 @@
 """Documents as rows of a sparse matrix, and the copies among them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,7 @@ class Vectors(NamedTuple):
 
 def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
     """The sets with only the terms that can join a pair, numbered from the commonest; and those terms' frequencies."""
+    sets = [Weights(*map(_read_only, weights)) for weights in sets]
     size = max(int(weights.term.max(initial=0)) for weights in sets) + 1
     counts = [np.zeros(size, np.uint32) for _ in sets]
     for weights, count in zip(sets, counts, strict=True):
@@ -57,8 +58,8 @@ def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
     return list(map(gather, sets, totals)), counts[-1][shared]
 
 
-def find_spare_copies(vectors: Vectors, best: int, terms: int) -> Rows:
-    """For each row, the row whose neighbours it shares: itself, unless it is a spare copy.
+def find_extra_copies(vectors: Vectors, best: int, terms: int) -> Rows:
+    """For each row, its original: the row whose neighbours it shares. That is itself, unless it is an extra copy.
 
     Ties go to the smaller id, so of many equal rows only the first `best + 1` can be anyone's neighbour, and the
     rest have the neighbours of the last of those. Leaving them out keeps a corpus of copies linear.
@@ -69,9 +70,16 @@ def find_spare_copies(vectors: Vectors, best: int, terms: int) -> Rows:
     # As `isin`, which would sort all the hashes again.
     order = np.flatnonzero(np.searchsorted(crowded, vectors.hashes, "right") > np.searchsorted(crowded, vectors.hashes))
     order = order[np.argsort(vectors.hashes[order], kind="stable")]
-    models = np.arange(len(vectors.docs))
-    _find_spare_copies(vectors, order, best, np.zeros(terms), models)
-    return models
+    originals = np.arange(len(vectors.docs))
+    _find_extra_copies(vectors, order, best, np.zeros(terms), originals)
+    return originals
+
+
+def _read_only(array: Any) -> NDArray[Any]:
+    """As Arrow's arrays are. numba would compile a function once more for writable ones."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 @compiled
@@ -99,7 +107,7 @@ def _gather(
 
 
 @compiled
-def _find_spare_copies(vectors: Vectors, order: Rows, best: int, spread: Doubles, models: Rows) -> None:
+def _find_extra_copies(vectors: Vectors, order: Rows, best: int, spread: Doubles, originals: Rows) -> None:
     _, starts, terms, weights, hashes = vectors
     copies, last = 0, 0
     for row in order:
@@ -116,4 +124,4 @@ def _find_spare_copies(vectors: Vectors, order: Rows, best: int, spread: Doubles
         copies = copies + 1 if alike else 1
         if copies <= best + 1:
             last = row
-        models[row] = last
+        originals[row] = last

@@ -15,8 +15,7 @@ from bowsql.pipeline.session import Session
 def load_kernel() -> None:
     """What a first `nominate` would otherwise wait for. Arrow imports `numpy.ma` when it is given an array."""
     import_module("numpy.ma")
-    import_module("bowsql.kernel.nominate")
-    import_module("bowsql.kernel.compiled").load_saved_code()
+    import_module("bowsql.kernel.nominate").load()
 
 
 def nominate(session: Session, keep: Keep, left: str, right: str | None, blocks: int, most_pairs: int) -> str:

@@ -1,7 +1,7 @@
-"""A first bar for each document, before any pair is compared.
+"""A first cutoff for each document, before any pair is compared.
 
 If `best` other documents weigh a term at `w` or more, they all score at least `w` times the document's own weight
-for it. Short documents mostly share a single term with their neighbours, so for them that is close to the final bar.
+for it. Short documents mostly share a single term with their neighbours, so for them that is close to the final cutoff.
 """
 
 import numpy as np
@@ -18,24 +18,26 @@ MARGIN = 1e-6
 MOST_TERMS = 32
 
 
-def first_bars(own: Vectors, others: Vectors, terms: int, best: int, floor: float) -> Singles:
+def first_cutoffs(own: Vectors, others: Vectors, terms: int, best: int, floor: float) -> Singles:
     """For each of the `own` rows, a score that its `best` pairs with the `others` all reach, or else `floor`."""
-    bars = np.full(len(own.docs), floor, np.float32)
+    cutoffs = np.full(len(own.docs), floor, np.float32)
     if best and len(own.terms) <= MOST_TERMS * len(own.docs):
         # The commonest terms come first, and only so many can be in more than `best` documents.
         terms = min(terms, len(others.terms) // (best + 1))
         # One more than `best`, as a document may be among the others.
-        _raise_bars(own, others, np.zeros((terms, best + 1), np.int64), np.zeros(terms, np.float32), bars)
-    return bars
+        _raise_cutoffs(own, others, np.zeros((terms, best + 1), np.int64), np.zeros(terms, np.float32), cutoffs)
+    return cutoffs
 
 
 @compiled
-def _raise_bars(own: Vectors, others: Vectors, heaviest: NDArray[np.int64], least: Singles, bars: Singles) -> None:
+def _raise_cutoffs(
+    own: Vectors, others: Vectors, heaviest: NDArray[np.int64], least: Singles, cutoffs: Singles
+) -> None:
     for p in range(len(others.terms)):
         term = others.terms[p]
         if term < len(least) and others.weights[p] > least[term]:
             offer(heaviest, least, term, int(others.weights[p] * BILLION), 0)
-    for row in range(len(bars)):
+    for row in range(len(cutoffs)):
         for p in range(own.starts[row], own.starts[row + 1]):
             if own.terms[p] < len(least):
-                bars[row] = max(bars[row], own.weights[p] * least[own.terms[p]] - MARGIN)
+                cutoffs[row] = max(cutoffs[row], own.weights[p] * least[own.terms[p]] - MARGIN)
