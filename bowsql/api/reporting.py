@@ -16,6 +16,7 @@ class Reporting(Commands):
         heading: str | None = None,
         sample: int = 5_000,
         excerpt: int | None = 200,
+        whole_bodies: bool = False,
         partition: object = None,
         seed: int = 0,
     ) -> Result:
@@ -23,6 +24,6 @@ class Reporting(Commands):
         from bowsql.report.request import Request
         from bowsql.report.writing import write_report
 
-        request = Request.of(output, color, heading, sample, excerpt, partition, seed)
+        request = Request.of(output, color, heading, sample, excerpt, whole_bodies, partition, seed)
         with self._session() as session:
             return write_report(session, request)

@@ -1,6 +1,6 @@
 """The command that draws the corpus."""
 
-from bowsql.cli.command import PARTITION, Call, command, option
+from bowsql.cli.command import PARTITION, Call, command, flag, option
 from bowsql.cli.options import SEED
 
 
@@ -10,6 +10,7 @@ from bowsql.cli.options import SEED
     option("--heading", metavar="TEXT", help="The page's heading. [default: Corpus report]"),
     option("--sample", metavar="N", help="The most documents to put on the map. [default: 5000]"),
     option("--excerpt", metavar="N", help="Opening characters to show of each, or none. [default: 200]"),
+    flag("--whole-bodies/--no-whole-bodies", help="Let the page show a short body whole. [default: no]"),
     SEED,
     PARTITION,
     results=(),

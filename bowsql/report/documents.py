@@ -1,7 +1,7 @@
 """The documents of the page: choosing the sample, and reading what is shown of each."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,18 +11,25 @@ from numpy.typing import NDArray
 
 from bowsql.pipeline.lookup import find_column
 from bowsql.pipeline.session import Session
+from bowsql.report.request import Request
 
 KEY_WORDS = 10
 LONGEST_TITLE = 160
 LONGEST_VALUE = 100
+# A title, an id and a few lists of words do not add up to a longer body.
+LONGEST_SHORT_BODY = 1_000
 
 
 @dataclass(frozen=True)
-class Details:
-    """What only `documents` knows of the sample, by document number. One edited since the build is left out."""
+class Document:
+    """What the page may show of a document. The id is text, as JavaScript would round a long number."""
 
-    excerpts: dict[int, str]
-    values: dict[str, dict[int, str | None]]
+    id: str
+    title: str
+    excerpt: str
+    key_words: list[str]
+    # Never on the page, and empty unless the page could give it away.
+    short_body: str
 
 
 def kept_columns(session: Session) -> list[str]:
@@ -46,40 +53,46 @@ def load_documents(session: Session, name: str, docs: Sequence[int] | NDArray[An
     return session.load(name, pa.table({"doc": pa.array(docs, pa.int32())}))
 
 
-def read_key_words(session: Session) -> dict[int, list[str]]:
+def read_documents(
+    session: Session, request: Request, docs: Sequence[int], excerpted: Collection[int]
+) -> dict[int, Document]:
+    """In the order given. Only the sampled have key words."""
     words: dict[int, list[str]] = {}
     for doc, word in session.engine.rows(session.sql("report/key_words", n=KEY_WORDS)):
         words.setdefault(doc, []).append(word)
-    return words
-
-
-def read_names(session: Session, docs: Sequence[int]) -> list[tuple[str, str | None]]:
-    """Each document's id and title. An id is text, as JavaScript would round a long number."""
     load_documents(session, "named", docs)
-    rows = {row.doc: row for row in session.rows("report/names", length=LONGEST_TITLE + 1)}
-    return [(rows[doc].id, shortened(rows[doc].title, LONGEST_TITLE)) for doc in docs]
+    limits = {"longest_title": LONGEST_TITLE + 1, "longest_short": LONGEST_SHORT_BODY, "excerpt": request.excerpt}
+    visible = _without_tags if session.settings.strip_html else str
+    found = {
+        row.doc: Document(
+            row.id,
+            shortened(row.title, LONGEST_TITLE),
+            _excerpt(visible(row.opening), is_cut=len(row.opening) < row.length) if row.doc in excerpted else "",
+            words.get(row.doc, []),
+            "" if request.whole_bodies else visible(row.short_body or ""),
+        )
+        for row in session.rows("report/details", whole_bodies=request.whole_bodies, **limits)
+    }
+    return {doc: found[doc] for doc in docs}
 
 
-def read_details(session: Session, columns: Sequence[str], excerpt: int) -> Details:
-    rows = session.rows("report/details", columns=columns, excerpt=excerpt)
-    excerpts = {row.doc: _excerpt(row.opening, session.settings.strip_html) for row in rows}
-    values = {name: {row.doc: row[2 + place] for row in rows} for place, name in enumerate(columns)}
-    return Details(excerpts, values)
-
-
-def shortened(text: str | None, length: int) -> str | None:
-    """The text on one line and within the length, or None if it is blank."""
+def shortened(text: str | None, length: int) -> str:
+    """The text on one line and within the length."""
     line = " ".join((text or "").split())
-    return f"{line[: length - 1]}…" if line and len(text or "") > length else line or None
+    return f"{line[: length - 1]}…" if line and len(text or "") > length else line
 
 
-def _excerpt(opening: str, strip_html: bool) -> str:
-    if strip_html:
-        from selectolax.lexbor import LexborHTMLParser
+def _without_tags(html: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser
 
-        tree = LexborHTMLParser(opening)
-        tree.strip_tags(["script", "style"])
-        opening = tree.text(separator=" ")
+    tree = LexborHTMLParser(html)
+    tree.strip_tags(["script", "style"])
+    return tree.text(separator=" ")
+
+
+def _excerpt(opening: str, is_cut: bool) -> str:
+    if not is_cut:
+        return " ".join(opening.split())
     # The last word was probably cut. A long run is no word: Chinese has no spaces.
     whole_words = " ".join(re.sub(r"\s\S{1,20}\Z", "", opening).split())
     return f"{whole_words} …" if whole_words else ""

@@ -45,7 +45,7 @@ class Grouping:
         return [Group(place + 1, *row) for place, row in enumerate(rows)]
 
     def coloring(self, session: Session, sample: Sequence[int]) -> Coloring:
-        found = dict(session.engine.rows(session.sql("report/memberships", kind=self.kind, members=self.members)))
+        found = dict(session.engine.rows(session.sql("report/memberships", kind=self.kind, memberships=self.members)))
         in_sample = set(found.values())
         # Stored numbers run through all partitions, so the page counts its own groups from 1.
         numbered = enumerate(zip(*(self.described[name].to_pylist() for name in (self.kind, "words")), strict=True), 1)
@@ -55,20 +55,22 @@ class Grouping:
             if number <= MOST_LISTED or stored in in_sample
         }
         places = {stored: place for place, stored in enumerate(labels)}
-        return Coloring(self.kind.title(), [places.get(found.get(doc)) for doc in sample], list(labels.values()))
+        sizes = dict(zip(self.described[self.kind].to_pylist(), self.described.column(1).to_pylist(), strict=True))
+        values = [places.get(found.get(doc)) for doc in sample]
+        return Coloring(self.kind.title(), values, list(labels.values()), [sizes[stored] for stored in labels])
 
 
-def stored_clusters(session: Session, part: int) -> Grouping | None:
+def stored_clusters(session: Session) -> Grouping | None:
     if not store.has_results(session, "clusters"):
         return None
-    members = session.stage("report/of_partition", "shown_clusters", rows=session.tables["clusters"], part=part)
+    members = session.stage("report/of_partition", "shown_clusters", rows=session.tables["clusters"])
     return Grouping("cluster", members, describe_clusters(session, members), is_stored=True)
 
 
-def stored_topics(session: Session, part: int) -> Grouping | None:
+def stored_topics(session: Session) -> Grouping | None:
     if not all(store.has_results(session, name) for name in ("topics", "document_topics")):
         return None
-    members = session.stage("report/of_partition", "shown_topics", rows=session.tables["document_topics"], part=part)
+    members = session.stage("report/of_partition", "shown_topics", rows=session.tables["document_topics"])
     terms = session.stage("report/used_topics", document_topics=members)
     return Grouping("topic", members, describe_topics(session, terms, members), is_stored=True)
 

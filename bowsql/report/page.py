@@ -13,13 +13,13 @@ from bowsql.output.result import counted
 
 ASSETS = Path(__file__).parent / "assets"
 # These run as one module, in this order.
-SCRIPTS = ("shared.js", "colors.js", "search.js", "map.js", "panel.js", "charts.js", "main.js")
+SCRIPTS = ("shared", "colors", "search", "map", "gestures", "address", "panel", "pair", "charts", "main")
 
 
 def render_page(values: Mapping[str, object]) -> bytes:
     """`values["data"]` is for the scripts, and the rest for the template."""
     plotly = require("plotly.offline", "mining").get_plotlyjs()
-    script = "\n".join(map(_asset, SCRIPTS))
+    script = "\n".join(_asset(f"{name}.js") for name in SCRIPTS)
     environment = minijinja.Environment(
         filters={"number": "{:,}".format, "score": "{:.3f}".format, "counted": counted},
         undefined_behavior="strict",

@@ -1,6 +1,6 @@
 """Pairs of documents with the words behind their scores: the closest, each document's neighbours, and all of a few."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bowsql.kernel import Keep
 from bowsql.pipeline.scoring import Job, cosines, score_pairs
@@ -8,8 +8,10 @@ from bowsql.pipeline.session import Session
 
 NEAR_COPY = 0.9
 CLOSEST_PAIRS = 15
+MOST_NEAR_COPIES = 5_000
 NEIGHBORS = 8
 SHARED_WORDS = 5
+OWN_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,10 @@ class Pair:
     a: int
     b: int
     similarity: float
-    words: list[str] = field(default_factory=list)
-    shares: list[int] = field(default_factory=list)
+    words: dict[str, int] = field(default_factory=dict)
+    # For the pairs that are shown side by side, the main words that only one of them has.
+    only_a: list[str] = field(default_factory=list)
+    only_b: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -32,21 +36,22 @@ class ClosestPairs:
     total_near_copies: int
 
 
-def closest_pairs(session: Session, part: int) -> ClosestPairs:
-    session.inline("report/kept_pairs", part=part)
+def closest_pairs(session: Session) -> ClosestPairs:
+    session.inline("report/kept_pairs")
 
-    def between(low: float, high: float, n: int | None = CLOSEST_PAIRS) -> str:
+    def between(low: float, high: float, n: int | None) -> str:
         return session.inline("report/pairs_between", low=low, high=high, n=n)
 
-    distinct, near_copies = (_explained(session, between(*span)) for span in ((0, NEAR_COPY), (NEAR_COPY, 2)))
-    return ClosestPairs(distinct, near_copies, session.count(between(NEAR_COPY, 2, n=None)))
+    distinct = _compared(session, between(0, NEAR_COPY, CLOSEST_PAIRS))
+    near_copies = _compared(session, between(NEAR_COPY, 2, MOST_NEAR_COPIES))
+    return ClosestPairs(distinct, near_copies, session.count(between(NEAR_COPY, 2, None)))
 
 
-def nearest_neighbors(session: Session, part: int, sampled: int) -> list[Pair]:
+def nearest_neighbors(session: Session, sampled: int) -> list[Pair]:
     """Each sampled document's neighbours in the whole partition, whichever pairs the build kept."""
     are_stored = session.settings.keeps_best(NEIGHBORS)
     if are_stored:
-        pairs = session.inline("report/kept_pairs", part=part)
+        pairs = session.tables["kept_pairs"]
     else:
         vectors, corpus = session.tables["vectors"], session.tables["documents_terms"]
         cost = session.first("questions/query_cost", query_weights=vectors)
@@ -61,6 +66,16 @@ def all_pairs(session: Session) -> list[Pair]:
     return _explained(session, cosines(session, session.tables["vectors"], None))
 
 
+def _compared(session: Session, pairs: str) -> list[Pair]:
+    explained = _explained(session, pairs)
+    own: dict[tuple[int, int], list[str]] = {}
+    for doc, other, word in session.engine.rows(
+        session.sql("report/own_words", pairs=session.tables["explained"], n=OWN_WORDS)
+    ):
+        own.setdefault((doc, other), []).append(word)
+    return [replace(p, only_a=own.get((p.a, p.b), []), only_b=own.get((p.b, p.a), [])) for p in explained]
+
+
 def _explained(session: Session, pairs: str) -> list[Pair]:
     staged = session.stage("questions/all_rows", "explained", rows=pairs, order=None, n=None)
     found: dict[tuple[int, int], Pair] = {}
@@ -68,6 +83,5 @@ def _explained(session: Session, pairs: str) -> list[Pair]:
     for a, b, similarity, word, contribution in session.engine.rows(select):
         if (a, b) not in found:
             found[a, b] = Pair(a, b, similarity)
-        found[a, b].words.append(word)
-        found[a, b].shares.append(round(100 * contribution / similarity))
+        found[a, b].words[word] = round(100 * contribution / similarity)
     return list(found.values())

@@ -20,6 +20,7 @@ class Request:
     heading: str
     sample: int
     excerpt: int
+    whole_bodies: bool
     partition: object
     seed: int
 
@@ -31,6 +32,7 @@ class Request:
         heading: str | None,
         sample: object,
         excerpt: object,
+        whole_bodies: bool,
         partition: object,
         seed: object,
     ) -> Self:
@@ -40,6 +42,7 @@ class Request:
             heading or "Corpus report",
             whole_number("--sample", sample, 1, MOST_SAMPLED),
             optional_count("--excerpt", excerpt, 0, LONGEST_EXCERPT) or 0,
+            whole_bodies,
             partition,
             parse_seed(seed),
         )

@@ -5,6 +5,7 @@ from datetime import date
 from bowsql.output.result import counted
 from bowsql.report.documents import KEY_WORDS
 from bowsql.report.findings import Findings
+from bowsql.report.request import Request
 from bowsql.settings import Settings
 
 
@@ -15,25 +16,31 @@ def caveats(found: Findings) -> list[str]:
         said.append(f"The map shows a sample of {sampled:,} of the {total:,} documents; neighbours come from all.")
     if weightless:
         said.append(f"{counted(weightless, 'document')} with no weighted term cannot be placed on the map.")
-    if edited := sampled - len(found.excerpts):
-        said.append(f"The corpus is stale: {counted(edited, 'document')} here changed after the last build.")
+    if changed := found.totals.changed:
+        said.append(f"The corpus is stale: {counted(changed, 'document')} that SQL changed or deleted cannot be shown.")
     return said
 
 
-def contents(found: Findings, named: int, excerpt: int) -> str:
-    """`named` is the number of documents whose id and title are on the page."""
-    sampled = len(found.sample)
+def contents(found: Findings, request: Request) -> str:
+    sampled, named, excerpt = len(found.sample), len(found.documents), request.excerpt
     each = [f"up to {KEY_WORDS} key words", "the main words it shares with its neighbours"]
     if found.all_pairs is not None:
         each[1] = "the main words it shares with each of the others"
     if excerpt:
-        each.append(f"its opening, up to {excerpt:,} characters and never more than half of it")
+        each.append(
+            f"its opening, up to {excerpt:,} characters"
+            + " and never more than half of it" * (not request.whole_bodies)
+        )
     each += [f"its {coloring.name}" for coloring in found.colorings if coloring.is_column]
-    return (
-        f"The page holds the ids and titles of {counted(named, 'document')}, and some words of the vocabulary. "
-        f"For each{f' of the {sampled:,} sampled' * (sampled < named)} it also holds: {'; '.join(each)}. "
-        "It holds no whole body and no other column."
-    )
+    said = [
+        f"The page holds the ids and titles of {counted(named, 'document')}, and some words of the vocabulary.",
+        f"For each{f' of the {sampled:,} sampled' * (sampled < named)} it also holds: {'; '.join(each)}.",
+    ]
+    if found.closest.distinct or found.closest.near_copies:
+        openings = "their openings and " * bool(excerpt)
+        said.append(f"Of the closest pairs it holds {openings}the main words that they share or differ in.")
+    bodies = "short bodies whole, but" if request.whole_bodies else "no whole body and"
+    return " ".join([*said, f"It holds {bodies} no other column."])
 
 
 def method(found: Findings, settings: Settings, seed: int) -> dict[str, str]:

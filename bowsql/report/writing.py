@@ -8,14 +8,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from bowsql.errors import RefusedError, require
+from bowsql.errors import require
 from bowsql.output.result import Result, replacing
 from bowsql.pipeline.session import Session
 from bowsql.report import layout, wording
-from bowsql.report.documents import kept_columns, read_names
+from bowsql.report.documents import kept_columns
 from bowsql.report.findings import Findings, gather
 from bowsql.report.page import render_page
-from bowsql.report.pairs import NEAR_COPY, Pair
+from bowsql.report.pairs import CLOSEST_PAIRS, NEAR_COPY, Pair
 from bowsql.report.request import Request
 from bowsql.settings import Settings
 from bowsql.settings.checks import document_bound
@@ -26,8 +26,6 @@ Record = dict[str, Any]
 def write_report(session: Session, request: Request) -> Result:
     for library in ("plotly", "sklearn"):
         require(library, "mining")
-    if not session.state.documents:
-        raise RefusedError("The corpus has no documents to report on. Add some with `bowsql add SOURCE`.")
     found = gather(session, request)
     session.progress("Writing the page", None)
     values = _page_values(session, request, found)
@@ -45,8 +43,8 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
     settings, totals, closest = session.settings, found.totals, found.closest
     largest = {grouping.kind: grouping.largest(session) for grouping in found.groupings}
     typical = [group.typical for group in largest.get("cluster", []) if group.typical is not None]
-    paired = [doc for pair in closest.distinct + closest.near_copies + found.neighbors for doc in (pair.a, pair.b)]
-    index = {doc: place for place, doc in enumerate(dict.fromkeys(found.sample + typical + paired))}
+    index = {doc: place for place, doc in enumerate(found.documents)}
+    compared = [_compared(pair, place, index) for place, pair in enumerate(closest.distinct + closest.near_copies)]
 
     def group_table(kind: str) -> Record | None:
         total = sum(len(grouping) for grouping in found.groupings if grouping.kind == kind)
@@ -56,17 +54,20 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         ]
         return {"total": total, "largest": rows} if total else None
 
-    def pair_table(pairs: list[Pair]) -> list[Record]:
-        return [vars(pair) | {"a": index[pair.b], "b": index[pair.a]} for pair in pairs]
-
     data = {
-        "documents": _documents(session, found, index),
+        "documents": _documents(found, index),
+        "pairs": compared,
+        "paired_excerpts": {
+            index[doc]: found.documents[doc].excerpt
+            for p in closest.distinct + closest.near_copies
+            for doc in (p.a, p.b)
+        },
         "sampled": len(found.sample),
         "has_excerpts": request.excerpt > 0,
         "typical": [index[doc] for doc in typical],
         "colorings": [asdict(coloring) for coloring in found.colorings],
         "heat_map": _heat_map(found, index),
-        "zipf": session.fetch("report/zipf", part=found.part, terms=totals.terms).to_pylist(),
+        "zipf": session.fetch("report/zipf").to_pylist(),
         "frequencies": session.fetch(
             "questions/distribution", n=None, part=found.part, trying_bounds=False, banded=False
         ).to_pylist(),
@@ -79,28 +80,36 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         "totals": totals._asdict() | {"near_copies": closest.total_near_copies},
         "clusters": group_table("cluster"),
         "topics": group_table("topic"),
-        "pairs": pair_table(closest.distinct),
-        "near_copies": pair_table(closest.near_copies),
+        "pairs": compared[: len(closest.distinct)],
+        "near_copies": compared[len(closest.distinct) :],
+        "first_pairs": CLOSEST_PAIRS,
         "near_copy": NEAR_COPY,
         "has_stop_words": bool(session.state.stop_words),
         "threshold": settings.min_similarity,
         "caveats": wording.caveats(found),
-        "contents": wording.contents(found, len(index), request.excerpt),
+        "contents": wording.contents(found, request),
         "method": wording.method(found, settings, request.seed),
     }
 
 
-def _documents(session: Session, found: Findings, index: Mapping[int, int]) -> list[Record]:
-    records: list[Record] = [{"id": id, "label": title or id} for id, title in read_names(session, list(index))]
+def _documents(found: Findings, index: Mapping[int, int]) -> list[Record]:
+    records: list[Record] = [{"id": each.id, "label": each.title or each.id} for each in found.documents.values()]
     for doc, record in zip(found.sample, records, strict=False):
-        record.update(
-            at=found.places.get(doc), words=found.key_words.get(doc, []), excerpt=found.excerpts.get(doc), neighbors=[]
-        )
+        document = found.documents[doc]
+        record.update(at=found.places.get(doc), words=document.key_words, excerpt=document.excerpt, neighbors=[])
     for pair in found.neighbors:
-        records[index[pair.a]]["neighbors"].append(
-            {"to": index[pair.b], "similarity": round(pair.similarity, 6), "words": pair.words, "shares": pair.shares}
-        )
+        records[index[pair.a]]["neighbors"].append({"to": index[pair.b], **_score(pair)})
     return records
+
+
+def _compared(pair: Pair, place: int, index: Mapping[int, int]) -> Record:
+    """The smaller id goes first."""
+    sides = {"a": index[pair.b], "b": index[pair.a], "only_a": pair.only_b, "only_b": pair.only_a}
+    return {"place": place, **sides, **_score(pair)}
+
+
+def _score(pair: Pair) -> Record:
+    return {"similarity": round(pair.similarity, 6), "words": list(pair.words), "shares": list(pair.words.values())}
 
 
 def _heat_map(found: Findings, index: Mapping[int, int]) -> Record | None:
@@ -109,7 +118,7 @@ def _heat_map(found: Findings, index: Mapping[int, int]) -> Record | None:
         return None
     leaves, branches = layout.tree_of(layout.distances_between(docs, found.all_pairs))
     row = {docs[leaf]: place for place, leaf in enumerate(leaves)}
-    cells = [(row[pair.a], row[pair.b], round(pair.similarity, 6), pair.words) for pair in found.all_pairs]
+    cells = [(row[pair.a], row[pair.b], round(pair.similarity, 6), list(pair.words)) for pair in found.all_pairs]
     return {"order": [index[doc] for doc in row], "cells": cells, "branches": branches}
 
 

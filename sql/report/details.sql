@@ -1,12 +1,11 @@
--- One row is a sampled document, with its opening and the columns that were asked for. An opening stops at half the body.
--- A document that SQL has edited since the build has no row: it may belong to another partition by now.
+-- One row is a document that the page names, with its opening, and its body if that is short.
 select
-    i.doc,
-    substr(d.body, 1, least({{ excerpt }}, cast(floor(length(d.body) / 2e0) as integer))) as opening
-    {% for column in columns %}
-    , {{ text('d.' ~ column | name) }} as value_{{ loop.index0 }}
-    {% endfor %}
-from {{ sample }} s
-join {{ bowsql_documents }} i on i.doc = s.doc
-join {{ documents }} d on d.id = i.id
-where not {{ differs_from_indexed('d', 'i') }}
+    m.doc,
+    {{ text('d.id') }} as id,
+    substr(d.title, 1, {{ longest_title }}) as title,
+    substr(d.body, 1, {{ excerpt if whole_bodies else 'least(%d, cast(floor(length(d.body) / 2e0) as integer))' | format(excerpt) }}) as opening,
+    length(d.body) as length,
+    case when length(d.body) <= {{ longest_short }} then d.body end as short_body
+from {{ named }} n
+join {{ members }} m on m.doc = n.doc
+join {{ documents }} d on d.id = m.id

@@ -2,5 +2,5 @@
 select s.doc, {{ 'min(m.cluster)' if kind == 'cluster' else first_by('m.topic', '-m.weight, m.topic') }} as number
 from {{ sample }} s
 join {{ bowsql_documents }} d on d.doc = s.doc
-join {{ members }} m on m.id = d.id
+join {{ memberships }} m on m.id = d.id
 group by s.doc

@@ -10,6 +10,7 @@ with sides as (
 ranked as (
     select adoc, bdoc, similarity, row_number() over (partition by adoc order by similarity desc, bdoc) as place
     from sides
+    join {{ members }} m on m.doc = sides.bdoc
     where adoc <> bdoc
 )
 

@@ -14,7 +14,7 @@ from reference import COMPANIES
 from scipy.cluster import hierarchy
 
 import bowsql
-from bowsql.report import subset
+from bowsql.report import pairs, subset
 from bowsql.report.colorings import by_column
 
 SUBJECTS = [[f"{subject}{letter}x" for letter in "abcdefghijkl"] for subject in ("farm", "ship", "mine")]
@@ -182,6 +182,68 @@ def test_text_edited_since_the_build_is_left_out(corpus, tmp_path):
     assert "stale: 1 document" in page.text
 
 
+def test_nothing_of_a_deleted_document_is_served(anywhere, tmp_path):
+    rows = [row | {"title": f"Kept {row['id']}", "body": row["body"] + " shared"} for row in about_subjects(9)]
+    gone = [{"id": 90 + i, "title": "Secret", "body": f"{rows[0]['body']} {'secret ' * (1 + 9 * i)}"} for i in range(2)]
+    anywhere.build(rows + gone)
+    anywhere.cluster(k=3)
+    anywhere.topics(k=3)
+    assert "secret" in Page(anywhere, tmp_path).everything
+    try:
+        anywhere.sql("delete from documents where id >= 90", write=True)
+    except bowsql.BowsqlError:
+        pytest.skip("This catalog has no DELETE.")
+    page = Page(anywhere, tmp_path)
+    assert "secret" not in page.everything.lower()
+    assert [document["id"] for document in page.documents] == list("012345678")
+    assert page.result[0].documents == 9 and "stale: 2 documents" in page.text
+
+
+def words_about(page, index):
+    """Every word that the page ties to a document."""
+    document = page.documents[index]
+    texts = [document["id"], document["label"], document.get("excerpt", ""), *document.get("words", [])]
+    texts.append(page.data["paired_excerpts"].get(str(index), ""))
+    for own, other in enumerate(page.sampled):
+        texts += [word for pair in other["neighbors"] if index in (own, pair["to"]) for word in pair["words"]]
+    for pair in page.data["pairs"]:
+        texts += [word for side in "ab" if pair[side] == index for word in pair["words"] + pair[f"only_{side}"]]
+    heat = page.data["heat_map"] or {"cells": []}
+    texts += [word for *ends, _, words in heat["cells"] if index in (heat["order"][e] for e in ends) for word in words]
+    return set(re.findall(r"\w+", " ".join(texts).lower()))
+
+
+@settings(max_examples=12)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["Red", "fox,", "hen", "owl!"]), min_size=1, unique=True), min_size=1, max_size=6
+    ),
+    st.sampled_from(["none", "title", "tail", "id"]),
+    st.sampled_from([{}, {"sample": 1}, {"excerpt": None}]),
+)
+def test_no_short_body_can_be_put_together(tmp_path, bodies, named_by, options):
+    rows = [{"id": f"{i}", "title": "", "body": " ".join(words)} for i, words in enumerate(bodies)]
+    for row, words in zip(rows, bodies, strict=True):
+        row["title"] = {"title": row["body"], "tail": words[-1]}.get(named_by, "")
+        row["id"] += f" {row['body']}" * (named_by == "id")
+    with bowsql.connect(":memory:") as corpus:
+        corpus.build(rows)
+        page = Page(corpus, tmp_path, **options)
+    assert "no whole body" in page.text
+    assert len({document["id"] for document in page.documents}) == len(page.documents)
+    for index, document in enumerate(page.documents):
+        body = rows[int(document["id"][0])]["body"]
+        assert set(re.findall(r"\w+", body.lower())) - words_about(page, index)
+
+
+def test_short_bodies_show_whole_only_on_request(corpus, tmp_path):
+    corpus.build([{"title": body, "body": body} for body in ("Ann Lee owes rent", "Bo Chan paid rent")])
+    assert [doc["label"] for doc in Page(corpus, tmp_path).documents] == ["Ann Lee owes …", "Bo Chan paid …"]
+    page = Page(corpus, tmp_path, whole_bodies=True)
+    assert page.documents[0]["label"] == page.documents[0]["excerpt"] == "Ann Lee owes rent"
+    assert "no whole body" not in page.text and "short bodies whole" in page.text
+
+
 def test_the_file_holds_only_the_text_that_it_declares(corpus, tmp_path):
     rows = [{"body": f"Open, Sesame{i}! " * 40 + "THE END", "owner": "Hidden", "team": "Shown"} for i in range(3)]
     corpus.build([*rows, {"body": "Short And Sweet"}], keep=["owner", "team"])
@@ -215,9 +277,28 @@ def test_any_tiny_corpus_gets_a_page(tmp_path, bodies, weighting):
 
 def test_near_copies_are_listed_apart(corpus, tmp_path):
     corpus.build(["red fox"] * 7 + ["blue hen", "blue jay"])
-    text = Page(corpus, tmp_path).text
-    assert "21 kept pairs of near-copies, at 0.9 or more: the first 15" in text
-    assert "8 9 blue" in text
+    page = Page(corpus, tmp_path)
+    assert "21 kept pairs of near-copies, at 0.9 or more" in page.text
+    assert page.text.count("1.000 Compare") == 21
+    assert "8 9 blue" in page.text
+
+
+def test_a_list_of_near_copies_that_is_cut_says_so(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(pairs, "MOST_NEAR_COPIES", 15)
+    corpus.build(["red fox"] * 7)
+    assert "21 kept pairs of near-copies, at 0.9 or more: the first 15" in Page(corpus, tmp_path).text
+
+
+def test_a_group_has_its_whole_size_and_its_most_typical_first(corpus, tmp_path):
+    corpus.build([row | {"kind": "abb"[row["id"] % 3]} for row in about_subjects(60)], keep="kind", all_pairs=True)
+    assert Page(corpus, tmp_path, color="kind", sample=20).data["colorings"][-1]["sizes"] == [40, 20]
+    page = Page(corpus, tmp_path, color="kind")
+    closeness = Counter()
+    for pair in corpus.pairs(None):
+        if pair.aid % 3 == pair.bid % 3 == 0:
+            closeness.update({str(pair.aid): pair.similarity, str(pair.bid): pair.similarity})
+    listed = [page.documents[index]["id"] for index in page.data["colorings"][-1]["order"]]
+    assert [id for id in listed if id in closeness] == [id for id, _ in closeness.most_common()]
 
 
 @pytest.mark.parametrize(

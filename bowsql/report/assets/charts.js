@@ -74,7 +74,9 @@ function drawFrequencies(frequencies, bounds) {
   return plot(byId("frequencies"), traces, { ...CHART, showlegend, xaxis, yaxis, shapes, annotations });
 }
 
-async function drawHeatMap({ order, cells, branches }, onChoose) {
+/** On a narrow screen the tree and the lower names give their room to the cells. */
+function drawHeatMap({ order, cells, branches }) {
+  const isWide = !NARROW.matches;
   const labels = order.map((index) => documents[index].label);
   const z = order.map((_, row) => order.map((_, column) => (row === column ? null : 0)));
   const words = order.map(() => []);
@@ -100,15 +102,15 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     zmin: 0,
     zmax: darkest,
     colorscale: [[0, "#f7f9fc"], [0.25, "#b9d2ef"], [0.55, "#4f8bd4"], [1, "#14295c"]],
-    xgap: 1,
+    xgap: isWide || order.length <= 40 ? 1 : 0,
     ygap: 1,
     colorbar: {
       orientation: "h",
-      title: { text: darkest < best.at(-1) ? `Similarity (darkest from ${darkest.toFixed(2)})` : "Similarity" },
-      x: 1,
-      xanchor: "right",
+      title: { side: isWide ? "right" : "top", text: darkest < best.at(-1) ? `Similarity (darkest from ${darkest.toFixed(2)})` : "Similarity" },
+      x: isWide ? 1 : 0,
+      xanchor: isWide ? "right" : "left",
       y: 1,
-      len: 0.6,
+      len: isWide ? 0.6 : 1,
       thickness: 10,
       outlinewidth: 0,
       nticks: 5,
@@ -123,7 +125,7 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
     line: { color: QUIET, width: 1.2 },
     hoverinfo: "skip",
   };
-  const rowHeight = Math.max(11, Math.min(40, 660 / order.length));
+  const rowHeight = Math.max(11, Math.min(40, (isWide ? 660 : 360) / order.length));
   const names = (length) => ({
     tickvals: order.map((_, place) => place),
     ticktext: labels.map((label) => plain(shortened(label, length))),
@@ -139,14 +141,13 @@ async function drawHeatMap({ order, cells, branches }, onChoose) {
   const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
   const span = Math.max(highest - lowest, 0.01);
   const layout = {
-    height: order.length * rowHeight + 220,
-    margin: { l: 20, r: 20, t: 20, b: 90 },
-    xaxis: { ...names(22), domain: [0.19, 1], tickangle: -50, showticklabels: order.length <= 60 },
-    yaxis: { ...names(36), side: "right", range: [order.length - 0.5, -0.5] },
+    height: order.length * rowHeight + (isWide ? 220 : 100),
+    margin: isWide ? { l: 20, r: 20, t: 20, b: 90 } : { l: 10, r: 10, t: 20, b: 10 },
+    xaxis: { ...names(22), domain: [isWide ? 0.19 : 0, 1], tickangle: -50, showticklabels: isWide && order.length <= 60 },
+    yaxis: { ...names(isWide ? 36 : 20), side: "right", range: [order.length - 0.5, -0.5] },
     // The tree's first joins are often far from 0, so its long bare leaves are cut short.
     xaxis2: { domain: [0, 0.185], range: [highest + 0.03 * span, lowest - 0.12 * span], visible: false, fixedrange: true },
   };
   byId("heat-map").style.maxWidth = `${520 + 45 * order.length}px`;
-  const chart = await plot(byId("heat-map"), [heat, tree], layout);
-  chart.on("plotly_click", ({ points: [cell] }) => onChoose(order[cell.y]));
+  return plot(byId("heat-map"), isWide ? [heat, tree] : [heat], layout);
 }

@@ -42,15 +42,19 @@ function valueText(coloring, index) {
   return coloring.groups ? coloring.groups[value] : String(value);
 }
 
-function drawLegend({ coloring, group }, onChoose) {
+function markLegend(group) {
+  byId("legend").querySelectorAll("button").forEach((button, place) => (button.ariaPressed = String(place === group)));
+}
+
+function drawLegend(coloring, onChoose) {
   if (!coloring) return;
   const key = (...children) => element("span", { className: "chip" }, ...children);
   const items = [];
   if (coloring.groups) {
     coloring.groups.slice(0, PALETTE.length).forEach((label, place) => {
-      const onclick = () => onChoose(place === group ? null : place);
-      const properties = { className: "chip", title: label, ariaPressed: String(place === group), onclick };
-      items.push(element("button", properties, swatch(groupColor(place)), shortened(label, 32)));
+      const properties = { className: "chip", title: label, onclick: () => onChoose(place) };
+      const size = element("span", { className: "number quiet" }, number(coloring.sizes[place]));
+      items.push(element("button", properties, swatch(groupColor(place)), element("bdi", {}, shortened(label, 32)), size));
     });
   } else {
     const distinct = distinctNumbers(coloring);

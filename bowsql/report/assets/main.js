@@ -1,31 +1,53 @@
 // What the reader has chosen, and the events that change it.
 
-const view = { coloring: null, colors: [], group: null, matches: null, chosen: null };
-const visited = [];
+const view = { ...OPENING, coloring: undefined, colors: [], matches: null };
+const map = byId("map");
 
-function show(changes, ranges) {
-  if ("coloring" in changes) {
-    view.colors = colorsOf(changes.coloring);
-    byId("coloring").selectedIndex = data.colorings.indexOf(changes.coloring);
-  }
-  if (changes.matches === null) byId("search").value = "";
-  if (changes.chosen === null) visited.length = 0;
+function draw(changes, ranges) {
+  const before = { ...view };
   Object.assign(view, changes);
-  drawLegend(view, (group) => show({ group, matches: null, chosen: null }));
-  drawPanel(view);
-  return drawMap(view, ranges);
+  if (view.coloring !== before.coloring) recolor();
+  if (view.query !== before.query) view.matches = view.query.trim() ? search(view.query) : null;
+  if ("query" in changes) byId("search").value = view.query;
+  byId("search").placeholder = view.group === null ? "Search the documents" : "Search this group";
+  markLegend(view.group);
+  drawPair(view.pair);
+  const isSameList = ["coloring", "group", "query", "chosen"].every((key) => view[key] === before[key]);
+  if (!isSameList) drawPanel(view, before.chosen);
+  return drawMap(view, ranges ?? (isSameList ? currentRanges() : rangesThatShow(view)));
 }
+
+/** A colour means one thing on the page: a table has swatches only while the map is coloured by its groups. */
+function recolor() {
+  const place = data.colorings.indexOf(view.coloring);
+  view.colors = colorsOf(view.coloring);
+  byId("coloring").selectedIndex = place;
+  drawLegend(view.coloring, (group) => show({ group: group === view.group ? null : group, query: "", chosen: null }));
+  for (const button of document.querySelectorAll("[data-group]")) {
+    const color = Number(button.dataset.coloring) === place ? groupColor(Number(button.dataset.group)) : "";
+    button.querySelector(".swatch").style.background = color;
+  }
+}
+
+/** Each step is one that the browser's Back undoes. */
+function show(changes, ranges, isStep = true) {
+  draw(changes, ranges);
+  writeAddress(addressOf(view, currentRanges()), isStep);
+}
+
+const moveMap = (ranges) => show({}, ranges, false);
+const stepBack = (otherwise) => (stepsTaken() ? history.back() : show(otherwise, undefined, false));
 
 function choose(index) {
-  if (index !== view.chosen) visited.push(view.chosen);
-  const { at } = documents[index];
-  show({ chosen: index }, at && !isWithin(currentRanges(), at) ? WHOLE_MAP : undefined);
-  byId("panel").scrollIntoView({ block: "nearest" });
+  show({ chosen: index, pair: null });
+  byId("panel").querySelector("h3").scrollIntoView({ block: "nearest" });
+  if (!NARROW.matches) byId("panel").scrollIntoView({ block: "nearest" });
 }
 
-function find(query) {
-  byId("search").value = query;
-  show({ matches: query.trim() ? search(query) : null, group: null, chosen: null });
+/** One search is one step, however many keys it takes. */
+function findTyped() {
+  const query = byId("search").value;
+  if (query !== view.query) show({ query, chosen: null }, undefined, !view.query || view.chosen !== null);
 }
 
 function afterPause(action) {
@@ -36,14 +58,29 @@ function afterPause(action) {
   };
 }
 
-function onClick({ target }) {
-  const asked = target.closest("button")?.dataset ?? {};
+function onClick(event) {
+  const link = event.target.closest("nav a");
+  if (link) {
+    // The address holds the view, so a jump within the page must leave it alone.
+    event.preventDefault();
+    byId(link.hash.slice(1)).scrollIntoView();
+  }
+  const button = event.target.closest("button");
+  const asked = button?.dataset ?? {};
   if ("document" in asked) choose(Number(asked.document));
-  if ("word" in asked) find(asked.word);
-  if ("back" in asked) show({ chosen: visited.pop() ?? null });
+  if ("word" in asked) show({ query: asked.word, group: null, chosen: null });
+  if ("pair" in asked) show({ pair: Number(asked.pair) });
+  if ("back" in asked) stepBack({ chosen: null });
+  if ("ungroup" in asked) show({ group: null });
   if ("group" in asked) {
-    show({ coloring: data.colorings[asked.coloring], group: Number(asked.group), matches: null, chosen: null }, WHOLE_MAP);
+    show({ coloring: data.colorings[asked.coloring], group: Number(asked.group), query: "", chosen: null }, WHOLE_MAP);
     byId("explorer").scrollIntoView();
+  }
+  if ("document" in asked || "group" in asked) focusPanel();
+  if ("unhide" in asked) {
+    byId(asked.unhide).hidden = false;
+    byId(asked.unhide).querySelector("button").focus({ preventScroll: true });
+    button.remove();
   }
 }
 
@@ -56,36 +93,42 @@ function rememberShape() {
   style.setProperty("--print-zoom", 700 / offsetWidth);
 }
 
-/** The map fills the window, so the wheel scrolls the page until the map is clicked, or Ctrl is held. */
-function shareWheel(map) {
-  let isInUse = false;
-  map.addEventListener("pointerdown", () => (isInUse = true));
-  map.addEventListener("pointerleave", ({ buttons }) => (isInUse &&= buttons > 0));
-  map.addEventListener("wheel", (event) => isInUse || event.ctrlKey || event.stopPropagation(), { capture: true });
-}
+const reset = () => show({ group: null, query: "", chosen: null }, WHOLE_MAP);
+const settleMap = afterPause(() => {
+  Plotly.relayout(map, { annotations: mapLabels(view, currentRanges()) });
+  writeAddress(addressOf(view, currentRanges()), false);
+});
 
 byId("coloring").append(...data.colorings.map((coloring) => element("option", {}, coloring.name)));
-for (const button of document.querySelectorAll("[data-group]")) {
-  button.querySelector(".swatch").style.background = groupColor(Number(button.dataset.group));
-}
-const firstColoring = data.colorings.find((coloring) => coloring.is_column) ?? data.colorings[0] ?? null;
-const map = await show({ coloring: firstColoring }, WHOLE_MAP);
-const relabel = afterPause(() => Plotly.relayout(map, { annotations: mapLabels(view, currentRanges()) }));
-const reset = () => show({ group: null, matches: null, chosen: null }, WHOLE_MAP);
+await draw(...readAddress());
 
 shareWheel(map);
-map.on("plotly_click", ({ points: [dot] }) => choose(dot.customdata));
-map.on("plotly_relayout", (changes) => "annotations" in changes || relabel());
+onPinch(map, moveMap);
+onTap(map, (event) => {
+  const index = documentAt(view, pixelOf(event), event.pointerType === "mouse" ? 10 : 22);
+  if (index !== undefined) choose(index);
+});
+document.querySelectorAll("#map, #heat-map, .chart").forEach(leaveTouchesToBrowser);
+map.addEventListener("pointermove", (event) => map.classList.toggle("on-title", titleAt(pixelOf(event)) !== undefined));
+map.on("plotly_relayout", (changes) => "annotations" in changes || settleMap());
 new ResizeObserver(() => Plotly.Plots.resize(map)).observe(map);
 new ResizeObserver(rememberShape).observe(document.body);
+addEventListener("popstate", () => draw(...readAddress()));
 document.addEventListener("click", onClick);
-document.addEventListener("keydown", ({ key }) => key === "Escape" && reset());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && view.pair === null && reset());
+byId("pair").onclose = () => view.pair !== null && !byId("pair").open && stepBack({ pair: null });
+byId("pair-close").onclick = () => byId("pair").close();
 byId("reset").onclick = reset;
-byId("zoom-in").onclick = () => drawMap(view, zoomed(0.5));
-byId("zoom-out").onclick = () => drawMap(view, zoomed(2));
-byId("search").oninput = afterPause(() => find(byId("search").value));
+byId("zoom-in").onclick = () => moveMap(zoomed(0.5, centreOfInterest(view)));
+byId("zoom-out").onclick = () => moveMap(zoomed(2));
+byId("search").oninput = afterPause(findTyped);
+byId("search").onkeydown = ({ key }) => key === "Enter" && findTyped();
 byId("coloring").onchange = ({ target }) => show({ coloring: data.colorings[target.selectedIndex], group: null });
 
-if (data.heat_map) await drawHeatMap(data.heat_map, choose);
+if (data.heat_map) {
+  const chart = await drawHeatMap(data.heat_map);
+  chart.on("plotly_click", ({ points: [cell] }) => choose(data.heat_map.order[cell.y]));
+  NARROW.onchange = () => drawHeatMap(data.heat_map);
+}
 if (data.zipf.length) await Promise.all([drawZipf(data.zipf), drawFrequencies(data.frequencies, data.bounds)]);
 document.body.classList.add("ready");

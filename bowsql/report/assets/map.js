@@ -10,13 +10,17 @@ const ruler = document.createElement("canvas").getContext("2d");
 const currentRanges = () => ({ x: byId("map").layout.xaxis.range, y: byId("map").layout.yaxis.range });
 const neighborsOnMap = (index) => (documents[index]?.neighbors ?? []).filter((pair) => documents[pair.to].at);
 
-/** The documents that stand out, or null if all do. */
-function highlighted({ matches, group, coloring }) {
-  const inGroup = (index) => group === null || coloring.values[index] === group;
-  return matches || group !== null ? (matches ?? mapped).filter((index) => documents[index].at && inGroup(index)) : null;
+// Where each title was last drawn, in pixels from the map's bottom left corner.
+let titleBoxes = [];
+
+/** The documents that a search or a group picks out, the best or most typical first. Null if neither is chosen. */
+function picked({ matches, group, coloring }) {
+  return group === null ? matches : (matches ?? coloring.order).filter((index) => coloring.values[index] === group);
 }
 
-function drawMap(view, ranges = currentRanges()) {
+const highlighted = (view) => picked(view)?.filter((index) => documents[index].at);
+
+function drawMap(view, ranges) {
   const dots = (indexes, marker) => ({
     type: "scatter",
     mode: "markers",
@@ -62,10 +66,54 @@ function hoverText({ coloring }, index) {
   return [`<b>${plain(shortened(doc.label, 70))}</b>`, ...lines.map((line) => plain(shortened(line, 70)))].join("<br>");
 }
 
-function zoomed(factor) {
-  const scaled = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
+function zoomed(factor, centre) {
+  const scaled = ([low, high], middle = (low + high) / 2) => [-1, 1].map((side) => middle + (side * factor * (high - low)) / 2);
   const { x, y } = currentRanges();
-  return { x: scaled(x), y: scaled(y) };
+  return { x: scaled(x, centre?.[0]), y: scaled(y, centre?.[1]) };
+}
+
+const visible = (indexes, ranges) => indexes.filter((index) => documents[index]?.at && isWithin(ranges, documents[index].at));
+const distance = (a, b) => Math.hypot(documents[a].at[0] - documents[b].at[0], documents[a].at[1] - documents[b].at[1]);
+const ofInterest = (view) => (documents[view.chosen]?.at ? [view.chosen] : (highlighted(view) ?? []));
+
+/** The one of these documents that lies where they are thickest. */
+function thickest(indexes) {
+  const some = indexes.filter((_, place) => place % Math.ceil(indexes.length / 120) === 0);
+  const spread = some.map((a) => some.reduce((sum, b) => sum + Math.sqrt(distance(a, b)), 0));
+  return some[spread.indexOf(Math.min(...spread))];
+}
+
+const centreOfInterest = (view) => documents[thickest(visible(ofInterest(view), currentRanges()))]?.at;
+
+/** The map stays where it is unless that would hide something that the reader just picked. */
+function rangesThatShow(view) {
+  const wanted = ofInterest(view);
+  return visible(wanted, currentRanges()).length < wanted.length ? WHOLE_MAP : currentRanges();
+}
+
+function pixelOf({ x, y }) {
+  const { left, top } = byId("map").getBoundingClientRect();
+  return { x: x - left, y: y - top };
+}
+
+function placeOf(pixel) {
+  const { clientWidth: width, clientHeight: height } = byId("map");
+  const { x, y } = currentRanges();
+  return [x[0] + (pixel.x / width) * (x[1] - x[0]), y[1] - (pixel.y / height) * (y[1] - y[0])];
+}
+
+function titleAt({ x, y }) {
+  const up = byId("map").clientHeight - y;
+  return titleBoxes.find((box) => Math.abs(box.x - x) <= box.w / 2 && Math.abs(box.y - up) <= box.h / 2)?.index;
+}
+
+/** The dot under a pixel, or else the title, or else the nearest dot within reach. Dots that stand out come first. */
+function documentAt(view, pixel, reach) {
+  const [[x, y], [nextX, nextY]] = [placeOf(pixel), placeOf({ x: pixel.x + 1, y: pixel.y + 1 })];
+  const away = (index) => Math.hypot((documents[index].at[0] - x) / (nextX - x), (documents[index].at[1] - y) / (nextY - y));
+  const nearest = (indexes, most) => indexes.filter((index) => away(index) <= most).sort((a, b) => away(a) - away(b))[0];
+  const standing = highlighted(view) ?? mapped;
+  return nearest(standing, DOT_SIZE / 2) ?? titleAt(pixel) ?? nearest(standing, reach) ?? nearest(mapped, reach);
 }
 
 function isWithin(ranges, [x, y]) {
@@ -73,12 +121,11 @@ function isWithin(ranges, [x, y]) {
 }
 
 function mapLabels(view, ranges) {
-  const visible = (indexes) => indexes.filter((index) => documents[index]?.at && isWithin(ranges, documents[index].at));
-  const inView = visible(highlighted(view) ?? mapped);
-  const title = (index) => ({ at: documents[index].at, text: documents[index].label, size: 12, beside: true });
-  const wanted = visible([view.chosen]).map((index) => ({ ...title(index), weight: 700, gap: 4 }));
+  const inView = visible(highlighted(view) ?? mapped, ranges);
+  const title = (index) => ({ index, at: documents[index].at, text: documents[index].label, size: 12, beside: true });
+  const wanted = visible([view.chosen], ranges).map((index) => ({ ...title(index), weight: 700, gap: 4 }));
   if (inView.length <= MOST_TITLES) {
-    const first = visible(neighborsOnMap(view.chosen).map((pair) => pair.to));
+    const first = visible(neighborsOnMap(view.chosen).map((pair) => pair.to), ranges);
     wanted.push(...[...new Set([...first, ...inView])].filter((index) => index !== view.chosen).map(title));
   } else if (view.coloring?.groups) {
     wanted.push(...groupLabels(view.coloring, inView));
@@ -86,17 +133,15 @@ function mapLabels(view, ranges) {
   return withoutOverlaps(wanted, ranges);
 }
 
-/** A group's label goes where its documents are thickest, if they are most of what is there. */
+/** A group's label goes where its documents are thickest, if they are far more of what is there than of the whole. */
 function groupLabels(coloring, indexes) {
-  const distance = (a, b) => Math.hypot(documents[a].at[0] - documents[b].at[0], documents[a].at[1] - documents[b].at[1]);
   return coloring.groups.slice(0, 2 * PALETTE.length).flatMap((label, group) => {
     const members = indexes.filter((index) => coloring.values[index] === group);
     if (members.length < 5) return [];
-    const some = members.filter((_, place) => place % Math.ceil(members.length / 120) === 0);
-    const spread = some.map((a) => some.reduce((sum, b) => sum + Math.sqrt(distance(a, b)), 0));
-    const centre = some[spread.indexOf(Math.min(...spread))];
+    const centre = thickest(members);
     const around = indexes.filter((index) => distance(index, centre) < 0.08);
-    const isMixed = 3 * around.filter((index) => coloring.values[index] === group).length < around.length;
+    const here = around.filter((index) => coloring.values[index] === group).length;
+    const isMixed = here < 3 || here / around.length < Math.max(1 / 3, 0.95 * Math.sqrt(members.length / indexes.length));
     return isMixed ? [] : [{ at: documents[centre].at, text: label, size: 12, weight: 600 }];
   });
 }
@@ -109,6 +154,7 @@ function withoutOverlaps(labels, ranges) {
   const overlap = (a, b) => Math.abs(a.x - b.x) < (a.w + b.w) / 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
   const fits = (box) => Math.abs(box.x - width / 2) < (width - box.w) / 2 && Math.abs(box.y - height / 2) < (height - box.h) / 2;
   const taken = labels.filter((label) => label.beside).map((label) => ({ ...centre(label), w: DOT_SIZE, h: DOT_SIZE }));
+  titleBoxes = [];
   return labels.flatMap((label) => {
     const { at, size, weight = 400, gap = 0 } = label;
     const text = shortened(label.text, 34);
@@ -122,6 +168,7 @@ function withoutOverlaps(labels, ranges) {
       .find((place) => fits(place) && !taken.some((other) => overlap(place, other)));
     if (!box) return [];
     taken.push(box);
+    if (label.beside) titleBoxes.push({ ...box, index: label.index });
     const place = { x: at[0], y: at[1], xshift: box.x - x, yshift: box.y - y };
     const bgcolor = label.beside ? "#ffffff00" : "#ffffffd0";
     return [{ ...place, text: plain(text), showarrow: false, bgcolor, font: { size, weight, color: INK } }];

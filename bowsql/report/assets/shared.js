@@ -9,6 +9,8 @@ const ACCENT = "#2b62b8";
 const GREY = "#aab2bd";
 const FONT = getComputedStyle(document.body).fontFamily;
 
+const NARROW = matchMedia("screen and (max-width: 900px)");
+
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: 12 });
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -35,6 +37,7 @@ function plot(target, traces, layout, config = {}) {
     font: { family: FONT, size: 12, color: QUIET },
     hoverlabel: { bgcolor: "#fff", bordercolor: "#c9cfd8", align: "left", font: { family: FONT, color: INK } },
     hovermode: "closest",
+    dragmode: false,
     showlegend: false,
   };
   const behaviour = { displayModeBar: false, responsive: true, showTips: false, typesetMath: false };
