@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy import float32, int64, uint16, uint32, uint64
+from numpy import float32, int16, int64, uint32, uint64
 
 from bowsql.kernel.compiled import compiled, inlined
 from bowsql.kernel.heaps import Pairs
@@ -46,7 +46,7 @@ class Workspace(NamedTuple):
     def fitting(cls, layout: Layout) -> "Workspace":
         width = layout.size + DENSE_LANES + MASK_LANES
         return cls(
-            dense_sums=aligned_zeros((BATCH * width if layout.dense_terms else 0,), uint16),
+            dense_sums=aligned_zeros((BATCH * width if layout.dense_terms else 0,), int16),
             all_rows=np.arange(width, dtype=uint32),
             all_sums=aligned_zeros((width,), float32),
             sparse_sums=aligned_zeros((width,), float32),
@@ -115,8 +115,10 @@ def _sum_dense(left: Tile, first_row: int, dense: Shorts, columns: int, sums: Sh
 @inlined
 def _sum_all(left: Tile, a: int, right: Tile, ends: Positions, dense_sums: Shorts, sums: Singles) -> None:
     """A sum for every right row: that of the dense terms, plus the postings of the others."""
+    # With the margin, a sum is positive whenever the score is.
+    margin = left.margins[a]
     for j in range(uint64(len(dense_sums))):
-        sums[j] = float32(dense_sums[j]) * float32(QUANTUM)
+        sums[j] = float32(dense_sums[j]) * float32(QUANTUM) + min(margin, right.margins[j])
     for p in range(uint64(left.middles[a]), uint64(left.starts[a + 1])):
         term, weight = left.terms[p], float32(left.weights[p])
         for q in range(uint64(right.posting_starts[term]), uint64(ends[term])):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bowsql.kernel.compiled import compiled, inlined
 from bowsql.kernel.rule import BILLION
-from bowsql.kernel.vectors import Integers
+from bowsql.kernel.vectors import Doubles, Integers
 
 Pairs = NDArray[np.int32]
 """One row per pair: the left document, the right document, and their score in billionths."""
@@ -26,6 +26,12 @@ class Heaps(NamedTuple):
     keys: NDArray[int64]
     # Which side of its pairs each document is on. Within one set that is `EITHER`, and the larger goes left.
     side: int
+
+    def drop_below(self, floors: Doubles) -> None:
+        """Forget each document's pairs that score less than its floor."""
+        rows, slots = np.nonzero(self.keys)
+        too_low = (self.keys[rows, slots] >> 32) / BILLION < floors[rows]
+        self.keys[rows[too_low], slots[too_low]] = 0
 
 
 @inlined

@@ -46,13 +46,13 @@ def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
 def sum_dense_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any) -> None:
     """For `DENSE_LANES` columns, `sums[at:] = sum(weights[p] * rows[base + terms[p]] >> 16 for p in range(*span))`.
 
-    All but `terms` hold uint16, `at` counts from the start of `sums`, and `base` counts rows of `DENSE_LANES`.
+    All but `terms` hold int16, `at` counts from the start of `sums`, and `base` counts rows of `DENSE_LANES`.
     """
     narrow, wide = (ir.VectorType(ir.IntType(bits), DENSE_LANES) for bits in (16, 32))
 
     def add(total: Any, term: Any, weight: Any) -> Any:
         row = _lanes(builder, rows, builder.mul(builder.add(base, term), base.type(DENSE_LANES)), narrow)
-        product = builder.mul(builder.zext(builder.load(row, align=2), wide), builder.zext(weight, wide))
+        product = builder.mul(builder.sext(builder.load(row, align=2), wide), builder.sext(weight, wide))
         return builder.add(total, builder.trunc(builder.lshr(product, wide([16] * DENSE_LANES)), narrow))
 
     builder.store(_sum_over(builder, terms, weights, span, narrow, add), _lanes(builder, sums, at, narrow), align=2)

@@ -14,7 +14,16 @@ from bowsql.kernel.heaps import EITHER, LEFT, RIGHT, Heaps, Pairs, distinct_pair
 from bowsql.kernel.rule import BILLION, Keep, TooManyPairsError
 from bowsql.kernel.schedule import run_exclusively
 from bowsql.kernel.tiles import OUT_OF_REACH, Layout, Tile, make_tile
-from bowsql.kernel.vectors import Integers, Rows, Singles, Vectors, Weights, find_extra_copies, gather_shared_terms
+from bowsql.kernel.vectors import (
+    Doubles,
+    Integers,
+    Rows,
+    Singles,
+    Vectors,
+    Weights,
+    find_extra_copies,
+    gather_shared_terms,
+)
 
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 NEVER = int(OUT_OF_REACH * BILLION)
@@ -48,19 +57,23 @@ def nominate(
     threads: int,
     most_pairs: int,
     progress: Callable[[float], None] = lambda _: None,
+    right_floors: Doubles | None = None,
+    dense_terms: int = 0,
     tile_size: int | None = None,
 ) -> Pairs:
     """Each kept pair once: between two sets, or within one with the larger document first.
 
     A set is given as a function that fetches it, so that its memory is free again before the tiles take theirs.
+    With `right_floors`, by document number, a right document chooses only pairs that score its floor or more.
+    The terms numbered below `dense_terms` may have negative weights, and are expected in most documents.
     """
-    vectors, frequencies = gather_shared_terms([fetch() for fetch in sets])
+    vectors, frequencies, signed_terms = gather_shared_terms([fetch() for fetch in sets], dense_terms)
     if not len(frequencies):
         return NO_PAIRS
-    layout = Layout.choose(vectors[-1], frequencies, keep.floor, threads)
+    layout = Layout.choose(vectors[-1], frequencies, signed_terms, keep.floor, threads)
     pool = ThreadPoolExecutor(threads)
     try:
-        search = _Search(vectors, keep, layout._replace(size=tile_size or layout.size), pool)
+        search = _Search(vectors, keep, right_floors, layout._replace(size=tile_size or layout.size), pool)
         if keep.all_from is not None:
             search.check_size(vectors[0], most_pairs)
         del vectors
@@ -73,14 +86,18 @@ def nominate(
 
 
 class _Search:
-    def __init__(self, sets: list[Vectors], keep: Keep, layout: Layout, pool: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, sets: list[Vectors], keep: Keep, right_floors: Doubles | None, layout: Layout, pool: ThreadPoolExecutor
+    ) -> None:
         self._keep, self._layout, self._pool, self._within = keep, layout, pool, len(sets) == 1
-        self._per_thread = threading.local()
+        self._right_floors, self._per_thread = right_floors, threading.local()
         self._floor = _billionths(keep.floor)
         self._all_from = NEVER if keep.all_from is None else _billionths(keep.all_from)
         bests = [min(keep.best, len(sets[-1].docs)), min(keep.best, len(sets[0].docs)) if keep.both_sides else 0]
         # Before any set is laid out, which rearranges it.
         cutoffs = list(map(self._first_cutoffs, sets, reversed(sets), bests))
+        if right_floors is not None:
+            cutoffs[1][:] = np.maximum(cutoffs[1], np.minimum(right_floors[sets[1].docs], self._all_from / BILLION))
         sides = list(map(self._lay_out, sets, bests, cutoffs))
         self._left, self._right = sides[0], sides[-1]
 
@@ -124,18 +141,26 @@ class _Search:
         return found
 
     def heaps(self) -> list[Heaps]:
-        return self._left.heaps(EITHER) if self._within else self._left.heaps(LEFT) + self._right.heaps(RIGHT)
+        if self._within:
+            return self._left.heaps(EITHER)
+        right = self._right.heaps(RIGHT)
+        if self._right_floors is not None:
+            for heaps in right:
+                heaps.drop_below(self._right_floors[heaps.docs])
+        return self._left.heaps(LEFT) + right
 
     def _first_cutoffs(self, own: Vectors, others: Vectors, best: int) -> Singles:
         floor = (self._floor if best else self._all_from) / BILLION
-        # Pairs that reach `all_from` take no place in a heap, so then nothing is known of those that do.
-        return first_cutoffs(own, others, self._layout.terms, best if self._keep.all_from is None else 0, floor)
+        # One term says nothing of a heap if another may lower the score, or if the highest scores bypass the heap.
+        is_telling = self._keep.all_from is None and not self._layout.signed_terms
+        return first_cutoffs(own, others, self._layout.terms, best if is_telling else 0, floor)
 
     def _lay_out(self, vectors: Vectors, best: int, cutoffs: Singles) -> _Side:
         rows = originals = np.arange(len(vectors.docs))
         if self._keep.all_from is None:
             originals = find_extra_copies(vectors, self._keep.best, self._layout.terms)
         searched, extra = rows[originals == rows], rows[originals != rows]
+        np.minimum.at(cutoffs, originals[extra], cutoffs[extra])
         # A few texts against a large corpus need enough tiles of their own to keep the threads busy.
         count = max(math.ceil(len(searched) / self._layout.size), min(self._layout.fewest, len(searched) // 256))
         tiles = self._pool.map(

@@ -16,7 +16,7 @@ Rows = NDArray[np.intp]
 
 
 class Weights(NamedTuple):
-    """Document numbers, term numbers and positive unit-length weights, in any order."""
+    """Document numbers, term numbers and weights, in any order. No document is longer than 1."""
 
     doc: Integers
     term: Integers
@@ -34,15 +34,19 @@ class Vectors(NamedTuple):
     hashes: Hashes
 
 
-def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
-    """The sets with only the terms that can join a pair, numbered from the commonest; and those terms' frequencies."""
+def gather_shared_terms(sets: list[Weights], signed_terms: int) -> tuple[list[Vectors], Positions, int]:
+    """The sets with only the terms that can join a pair, those terms' frequencies, and how many of them are signed.
+
+    The terms get new numbers: first the signed ones, then the others from the commonest.
+    """
     sets = [Weights(*map(_read_only, weights)) for weights in sets]
     size = max(int(weights.term.max(initial=0)) for weights in sets) + 1
     counts = [np.zeros(size, np.uint32) for _ in sets]
     for weights, count in zip(sets, counts, strict=True):
         _count_values(weights.term, count)
     shared = np.flatnonzero(counts[0] > 1 if len(sets) == 1 else (counts[0] > 0) & (counts[1] > 0))
-    shared = shared[np.argsort(~counts[-1][shared], kind="stable")]
+    signed, positive = shared[shared < signed_terms], shared[shared >= signed_terms]
+    shared = np.append(signed, positive[np.argsort(~counts[-1][positive], kind="stable")])
     renumbered = np.full(size, -1, np.int32)
     renumbered[shared] = np.arange(len(shared))
 
@@ -55,7 +59,7 @@ def gather_shared_terms(sets: list[Weights]) -> tuple[list[Vectors], Positions]:
         return Vectors(filled, np.append(starts[filled], starts[docs]), terms, values, hashes[filled])
 
     totals = (int(count[shared].sum()) for count in counts)
-    return list(map(gather, sets, totals)), counts[-1][shared]
+    return list(map(gather, sets, totals)), counts[-1][shared], len(signed)
 
 
 def find_extra_copies(vectors: Vectors, best: int, terms: int) -> Rows:
@@ -118,7 +122,7 @@ def _find_extra_copies(vectors: Vectors, order: Rows, best: int, spread: Doubles
                 spread[terms[p]] = weights[p]
             # SQL sums a length in any order, so the weights of copies may differ in their last bits.
             for p in range(starts[row], starts[row + 1]):
-                alike = alike and abs(spread[terms[p]] - weights[p]) <= 1e-14 * weights[p]
+                alike = alike and abs(spread[terms[p]] - weights[p]) <= 1e-14
             for p in range(starts[last], starts[last + 1]):
                 spread[terms[p]] = 0.0
         copies = copies + 1 if alike else 1
