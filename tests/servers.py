@@ -1,10 +1,11 @@
-"""Throwaway PostgreSQL and Spark servers."""
+"""Throwaway PostgreSQL, PgBouncer and Spark servers."""
 
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,14 +17,19 @@ def postgres_programs():
     return found[-1].parent
 
 
+def _server_folder():
+    """A new folder, and the words before a command that run it as the folder's owner. The servers refuse root."""
+    folder = Path(tempfile.mkdtemp(prefix="bowsql-pg-"))
+    if os.geteuid() != 0:
+        return folder, []
+    shutil.chown(folder, "postgres")
+    return folder, ["runuser", "-u", "postgres", "--"]
+
+
 @contextmanager
 def postgres_server():
     """Yields a function from a role to its URL. `analyst` is an ordinary role that may create schemas."""
-    folder = Path(tempfile.mkdtemp(prefix="bowsql-pg-"))
-    as_owner = []
-    if os.geteuid() == 0:
-        shutil.chown(folder, "postgres")
-        as_owner = ["runuser", "-u", "postgres", "--"]
+    folder, as_owner = _server_folder()
 
     def run(program, *arguments):
         subprocess.run(
@@ -42,6 +48,29 @@ def postgres_server():
     finally:
         run("pg_ctl", "-D", data, "-m", "immediate", "stop")
         shutil.rmtree(folder)
+
+
+@contextmanager
+def pgbouncer(server_url):
+    """Yields `analyst`'s URL through a pooler that resets a server connection after every transaction."""
+    folder, as_owner = _server_folder()
+    (folder / "users").write_text('"analyst" ""')
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\npostgres = host={server_url.partition('host=')[2]}\n"
+        f"[pgbouncer]\nunix_socket_dir = {folder}\nauth_type = trust\nauth_file = {folder}/users\n"
+        "pool_mode = transaction\nserver_reset_query_always = 1\n"
+    )
+    program = shutil.which("pgbouncer") or "/usr/sbin/pgbouncer"
+    user = ["--user", "postgres"] if as_owner else []
+    with subprocess.Popen([program, "--quiet", *user, folder / "pgbouncer.ini"]) as process:
+        try:
+            while not (folder / ".s.PGSQL.6432").exists():
+                assert process.poll() is None
+                time.sleep(0.02)
+            yield f"postgresql://analyst@/postgres?host={folder}&port=6432"
+        finally:
+            process.kill()
+            shutil.rmtree(folder)
 
 
 @contextmanager

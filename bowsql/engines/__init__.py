@@ -22,7 +22,7 @@ def open_engine(database: Any, schema: str | None, threads: int | None, memory_l
     if isinstance(database, str | os.PathLike):
         database = os.fspath(database)
         url = re.match(r"([\w]+)[\w+]*://", database)
-        if not url and re.search("://|password=", database, re.IGNORECASE):
+        if not url and re.search(r"://|password=|\b(host|dbname)=", database, re.IGNORECASE):
             raise UsageError("--db takes a DuckDB path, or a URL that starts with postgresql:// or sc://.")
         kind = url[1] if url else "duckdb"
     elif _comes_from(database, "sqlalchemy"):

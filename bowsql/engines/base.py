@@ -1,10 +1,12 @@
 """What the pipeline asks of a database. Each engine answers in its own way, so nothing else needs to know which."""
 
 import math
+import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar, Literal
@@ -14,7 +16,7 @@ import pyarrow as pa
 from bowsql.engines import scripts
 from bowsql.engines.dialect import Dialect
 from bowsql.engines.resources import Resources
-from bowsql.errors import DatabaseError
+from bowsql.errors import DatabaseError, UsageError
 from bowsql.text import Analyzer
 
 NEEDS_WRITE = "This statement may change something. Add --write to allow it."
@@ -109,15 +111,55 @@ class Engine(ABC):
         self.resources = resources
         self._scratch: list[str] = []
         self._names_given = 0
+        self._catalog: str | None = None
+        self._process: int | None = None
+        # Whether the last transaction's work has been committed.
+        self.is_saved = False
 
     @property
     @abstractmethod
     def schema(self) -> str:
         """The schema that the corpus lives in. Known once a transaction has begun."""
 
-    @abstractmethod
-    def transaction(self, write: bool) -> AbstractContextManager[None]:
+    @contextmanager
+    def transaction(self, write: bool) -> Iterator[None]:
         """One command's work: all or nothing, with scratch tables dropped at the end."""
+        self._process = self._process or os.getpid()
+        if self._process != os.getpid():
+            raise UsageError("This corpus was used before the process forked. Call bowsql.connect() after the fork.")
+        self.is_saved = False
+        try:
+            with self._transaction(write):
+                yield
+        except KeyboardInterrupt:
+            if self.is_saved:
+                raise InterruptedAfterCommit from None
+            raise
+        finally:
+            self._scratch.clear()
+
+    def close(self) -> None:
+        """A forked process leaves the connection to its parent."""
+        if self._process in (None, os.getpid()):
+            self._close()
+
+    def commit(self, work: Callable[[], object]) -> None:
+        """Run the step that saves a command's work to its end, whatever Ctrl-C says, so that the outcome is known."""
+        interrupt = None
+        with ThreadPoolExecutor(1) as thread:
+            future = thread.submit(work)
+            while not future.done():
+                try:
+                    wait([future])
+                except KeyboardInterrupt as error:
+                    interrupt = error
+            future.result()
+            self.is_saved = True
+        if interrupt:
+            raise interrupt
+
+    @abstractmethod
+    def _transaction(self, write: bool) -> AbstractContextManager[None]: ...
 
     @abstractmethod
     def execute(self, sql: str) -> None: ...
@@ -165,7 +207,7 @@ class Engine(ABC):
         self._publish(Publication(views, publication.comments, publication.tables))
 
     @abstractmethod
-    def close(self) -> None: ...
+    def _close(self) -> None: ...
 
     @abstractmethod
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
@@ -207,6 +249,10 @@ class Engine(ABC):
     def guard_copy(self, source: str) -> None:
         """Hear that the next tables copy this table or subquery, so that they show no more than it does."""
         return
+
+    def as_caller(self) -> AbstractContextManager[object]:
+        """While a user's own query or view is read, the settings of their connection apply."""
+        return nullcontext()
 
     def inline(self, name: str, select: str) -> str:
         """How SQL refers to a SELECT's rows without storing them."""
@@ -265,14 +311,15 @@ class Engine(ABC):
 
     def objects(self) -> Mapping[str, str | None]:
         """The tables and views in the schema, with their comments."""
-        return {name.lower(): comment for name, comment in self.rows(self.own_sql("objects", schema=self.schema))}
+        listed = self.rows(self.own_sql("objects", catalog=self._catalog, schema=self.schema))
+        return {name.lower(): comment for name, comment in listed}
 
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.qualified_schema}")
 
     @property
     def qualified_schema(self) -> str:
-        return self.quote(self.schema)
+        return ".".join(map(self.quote, filter(None, (self._catalog, self.schema))))
 
     def qualified(self, name: str) -> str:
         return f"{self.qualified_schema}.{self.quote(name)}"
@@ -295,9 +342,21 @@ class Engine(ABC):
         """One of the few scripts, in sql/engines, that speak to this engine alone."""
         return self.dialect.render(f"engines/{self.dialect.name}/{script}", values)
 
+    def editing(self, action: str, table: str, key: Collection[str], rows: Rows) -> str:
+        """The statement that will delete, update or insert these rows."""
+        return self.dialect.render(f"engines/{action}", {"table": table, "key": key, "rows": rows})
+
+    def _parse_schema(self, requested: str | None) -> tuple[str | None, str | None]:
+        """The catalog and the schema in `--schema`."""
+        parts = scripts.name_parts(requested or "", self.dialect.fold)
+        if len(parts) > 2 or (requested and not (parts and all(parts))):
+            raise UsageError(f"--schema takes NAME or CATALOG.NAME, not {requested!r}. Quote a name that holds a dot.")
+        catalog, schema = [None, None, *parts][-2:]
+        return catalog, schema
+
     def _scratch_name(self, name: str) -> str:
         self._names_given += 1
-        return self.quote(f"bowsql_{self._names_given}_{name}")
+        return self.quote(f"bowsql_{self._names_given}_{name.encode('ascii', 'ignore').decode()[:40]}")
 
     def _edit(self, name: str, key: tuple[str, ...], changes: dict[str, Rows]) -> None:
         table = self.current(name)
@@ -305,17 +364,11 @@ class Engine(ABC):
             if table in rows.relation:
                 changes[action] = Rows(self.stage(action, f"select * from {rows.relation} r"), rows.columns)
         for action, rows in changes.items():
-            self.execute(self.dialect.render(f"engines/{action}", {"table": table, "key": key, "rows": rows}))
+            self.execute(self.editing(action, table, key, rows))
 
-    @contextmanager
-    def _dropping_scratch(self, drop: bool = True) -> Iterator[None]:
-        """After a failure the rollback drops them."""
-        try:
-            yield
-            for relation in list(self._scratch) if drop else ():
-                self.drop(relation)
-        finally:
-            self._scratch.clear()
+    def _drop_scratch(self) -> None:
+        for relation in list(self._scratch):
+            self.drop(relation)
 
 
 FunctionSteps = Callable[[Engine, str], dict[str, str]]

@@ -7,6 +7,9 @@ from typing import ClassVar
 import minijinja
 
 from bowsql.engines import scripts
+from bowsql.errors import RefusedError
+
+LONGEST_POSTGRES_NAME = 63
 
 
 class Dialect:
@@ -62,8 +65,14 @@ class DuckDBDialect(Dialect):
 class PostgresDialect(Dialect):
     name = "postgres"
     default_schema = "public"
-    publishing_note = "All of this is one transaction. A rebuild fills temporary tables, then deletes and inserts rows."
+    publishing_note = "All of this is one transaction. A rebuild fills temporary tables, then writes what differs."
     functions_note = Dialect.functions_note + " The steps that call them run on the client, which copies the rows back."
+
+    def quote(self, name: str) -> str:
+        # The server would cut it short in silence.
+        if len(name.encode()) > LONGEST_POSTGRES_NAME:
+            raise RefusedError(f"PostgreSQL allows a name {LONGEST_POSTGRES_NAME} bytes. Shorten {name!r}.")
+        return super().quote(name)
 
     def fold(self, name: str) -> str:
         return name.lower()

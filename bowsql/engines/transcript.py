@@ -75,9 +75,9 @@ class Transcript(Engine):
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("A transcript has no database.")
 
-    transaction = run_user_sql = columns = _publish = _refuse
+    _transaction = run_user_sql = columns = _publish = _refuse
 
-    def close(self) -> None:
+    def _close(self) -> None:
         """There is nothing to release."""
 
     def _create(self, kind: str, name: str, select: str) -> None:

@@ -2,7 +2,6 @@
 
 import datetime
 import decimal
-import itertools
 import sys
 
 import pyarrow as pa
@@ -13,32 +12,6 @@ import bowsql
 
 psycopg = pytest.importorskip("psycopg")
 DOCUMENTS = ["red fox", "red hen"]
-_numbers = itertools.count()
-
-
-@pytest.fixture
-def schema():
-    return f"served_{next(_numbers)}"
-
-
-@pytest.fixture
-def served(postgres_url, schema):
-    with bowsql.connect(postgres_url(), schema=schema) as corpus:
-        corpus.build(DOCUMENTS)
-        yield corpus
-
-
-@pytest.fixture
-def client(postgres_url, schema):
-    opened = []
-
-    def connect(role="analyst"):
-        opened.append(psycopg.connect(postgres_url(role), autocommit=True, options=f"-c search_path={schema}"))
-        return opened[-1]
-
-    yield connect
-    for connection in opened:
-        connection.close()
 
 
 def count(connection, table):
@@ -114,8 +87,10 @@ def test_a_cascading_foreign_key_stops_a_rebuild(served, client):
     client().execute(
         "create table notes (id bigint references documents on delete cascade); insert into notes values (1)"
     )
+    served.add(["owl"])
+    served.build()
     with pytest.raises(bowsql.RefusedError, match="notes"):
-        served.add(["owl"])
+        served.build([{"id": 2, "body": "red hen"}], replace=True)
     assert count(client(), "notes") == 1
 
 

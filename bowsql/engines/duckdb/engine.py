@@ -5,7 +5,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -24,14 +24,18 @@ from bowsql.engines.base import (
     on_arrow,
 )
 from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.duckdb import settings
 from bowsql.engines.duckdb.file import WHILE_WRITING, DatabaseFile, explain_failure
 from bowsql.engines.resources import Resources
-from bowsql.errors import RefusedError
+from bowsql.errors import DatabaseError, NotFoundError, RefusedError
 from bowsql.text import Analyzer
 
 T = TypeVar("T")
 
 _CHANGING_WORDS = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
+# A quoted piece of SQL, a comment, or the name in a call.
+_CALL = re.compile(r"""'[^']*'|"[^"]*"|--.*|\b(bow_\w+)(?=\s*\()""", re.IGNORECASE)
+_UNIQUE_SUFFIX = re.compile(r"_bowsql_[0-9a-f]{32}")
 MOST_LENT_BYTES = 256 * 2**20
 # DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
 _registered: dict[str, object] = {}
@@ -57,48 +61,48 @@ class DuckDBEngine(Engine):
     def __init__(self, database: Any, schema: str | None, resources: Resources) -> None:
         super().__init__(resources)
         self._database = DatabaseFile(database) if isinstance(database, str) else database
-        self._requested_schema = schema
+        self._requested_catalog, self._requested_schema = self._parse_schema(schema)
         self._worker = ThreadPoolExecutor(1, "bowsql")
         self._function_names: list[str] = []
+        # While the analyser's functions are callable: the name that each is registered under.
+        self._calls: dict[str, str] = {}
         self._lent: dict[str, _Lent] = {}
 
     @property
     def schema(self) -> str:
         return self._requested_schema or self._current_schema
 
-    @property
-    def qualified_schema(self) -> str:
-        # Without the database's name, a schema named like the file is ambiguous.
-        return f"{self.quote(self._catalog)}.{self.quote(self.schema)}"
-
     @contextmanager
-    def transaction(self, write: bool) -> Iterator[None]:
+    def _transaction(self, write: bool) -> Iterator[None]:
         with self._connected(write), self._configured(write):
-            self._catalog, self._current_schema, first = self._connection.execute(
+            ((self._current_catalog, self._current_schema, first),) = self.rows(
                 "select current_database(), current_schema(), txid_current()"
-            ).fetchall()[0]
+            )
+            # Without the database's name, a schema named like the file is ambiguous.
+            self._catalog = self._attached(self._requested_catalog) or self._current_catalog
             ours = self.rows("select txid_current()") != [(first,)]
             try:
                 if ours:
                     self.execute("begin" if write else "begin transaction read only")
-                with self._dropping_scratch():
-                    yield
-                if ours:
+                yield
+                self._drop_scratch()
+                if ours and write:
+                    self.commit(lambda: self.execute("commit"))
+                elif ours:
                     self.execute("commit")
             except BaseException:
-                if ours:
-                    with suppress(duckdb.Error):
-                        self._connection.execute("rollback")
+                with suppress(DatabaseError):
+                    self.execute("rollback") if ours else self._drop_scratch()
                 raise
             finally:
                 self._forget_functions()
                 self._lent.clear()
 
     def execute(self, sql: str) -> None:
-        self._run(lambda: self._connection.execute(sql).fetchall())
+        self.rows(sql)
 
     def fetch(self, sql: str) -> pa.Table:
-        return self._run(lambda: self._connection.sql(sql).to_arrow_table())
+        return self._run(lambda: self._connection.sql(self._calling(sql)).to_arrow_table())
 
     def fetch_weights(self, select: str) -> pa.Table:
         """Streamed into one array for each column, so that they are never held twice."""
@@ -116,29 +120,27 @@ class DuckDBEngine(Engine):
         return pa.table(arrays)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        return self._run(lambda: self._connection.execute(sql).fetchall())
+        return self._run(lambda: self._connection.execute(self._calling(sql)).fetchall())
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         statements = self._run(lambda: self._connection.extract_statements(sql))
         if not write and not all(map(_only_reads, statements)):
             raise RefusedError(NEEDS_WRITE)
-        search_path = self.rows("select current_setting('search_path')")[0][0]
-        if self._requested_schema and self.objects():
-            self.execute(
-                f"set search_path = {self.literal(f'{self.qualified_schema},{self.quote(self._current_schema)}')}"
-            )
+        first = [self.qualified_schema] if self._requested_schema and self.objects() else []
+        path = ",".join([*first, f"{self.quote(self._current_catalog)}.{self.quote(self._current_schema)}"])
 
         def run() -> pa.Table:
-            relation = self._connection.sql(sql) if statements else None
+            relation = self._connection.sql(self._calling(sql)) if statements else None
             if relation is None:
                 return pa.table({})
             return (relation if limit is None else relation.limit(limit)).to_arrow_table()
 
-        try:
-            return self._run(run)
-        finally:
-            with suppress(duckdb.Error):
-                self._connection.execute(f"set search_path = {self.literal(search_path)}")
+        with self.as_caller(), settings.changed(self._connection, {"search_path": path}) if first else nullcontext():
+            table = self._run(run)
+        return table.rename_columns([_UNIQUE_SUFFIX.sub("", name) for name in table.column_names])
+
+    def as_caller(self) -> AbstractContextManager[object]:
+        return settings.changed(self._connection, self._callers_settings) if self._callers_settings else nullcontext()
 
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1] for row in self.rows(f"describe select * from {relation} r")}
@@ -179,8 +181,15 @@ class DuckDBEngine(Engine):
         super().drop(relation)
 
     def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
-        self.execute(f"create or replace table {self.qualified(name)} as\n{select}")
-        return self.qualified(name)
+        table = self.qualified(name)
+        indexes = self.rows(self.own_sql("indexes", catalog=self._catalog, schema=self.schema, name=name, table=table))
+        self.execute(f"create or replace table {table} as\n{select}")
+        for index, statement in indexes:
+            try:
+                self.execute(statement)
+            except DatabaseError as error:
+                raise RefusedError(f"The new `{name}` cannot keep your index {index} ({error}). Drop it.") from error
+        return table
 
     def _publish(self, publication: Publication) -> None:
         """The tables are in place already; the commit shows them."""
@@ -193,18 +202,31 @@ class DuckDBEngine(Engine):
 
     @contextmanager
     def functions(self, analyzer: Analyzer) -> Iterator[None]:
-        """Functions belong to the whole database, so each gets a unique name; macros belong to this connection."""
+        """Functions belong to the whole database, so each gets a unique name, and calls are redirected to it."""
+        calls = {name: f"{name}_bowsql_{uuid.uuid4().hex}" for name in analyzer.functions}
         for name, (function, result_type) in analyzer.functions.items():
-            unique = f"{name}_{uuid.uuid4().hex}"
+            unique = calls[name]
             _registered[unique] = on_arrow(function, result_type)
             self._function_names.append(unique)
             self._connection.create_function(unique, _registered[unique], ["varchar"], result_type, type="arrow")  # type: ignore[call-overload]
-            self.execute(f"create or replace temp macro {name}(text) as {unique}(text)")
-        yield
-        for name in analyzer.functions:
-            self.execute(f"drop macro temp.main.{name}")
+        outer, self._calls = self._calls, calls
+        try:
+            yield
+        finally:
+            self._calls = outer
 
-    def close(self) -> None:
+    def _calling(self, sql: str) -> str:
+        return _CALL.sub(lambda found: self._calls.get((found[1] or "").lower(), found[0]), sql) if self._calls else sql
+
+    def _attached(self, catalog: str | None) -> str | None:
+        if catalog is None:
+            return None
+        names = [str(name) for (name,) in self.rows("select database_name from duckdb_databases() where not internal")]
+        if found := [name for name in names if name.lower() == catalog.lower()]:
+            return found[0]
+        raise NotFoundError(f"--schema names the database {catalog!r}, which is not attached. Attach it first.")
+
+    def _close(self) -> None:
         self._worker.shutdown()
         if isinstance(self._database, DatabaseFile):
             self._database.close()
@@ -226,7 +248,7 @@ class DuckDBEngine(Engine):
     @contextmanager
     def _connected(self, write: bool) -> Iterator[None]:
         if isinstance(self._database, DatabaseFile):
-            with self._database.opened(write) as self._connection:
+            with self._database.opened(write, lambda: self.is_saved) as self._connection:
                 yield
         elif hasattr(self._database, "dialect"):
             from bowsql.engines.alchemy import connected
@@ -242,18 +264,16 @@ class DuckDBEngine(Engine):
     def _configured(self, write: bool) -> Iterator[None]:
         """Apply --threads and the like for one command only, as other connections may share the database."""
         memory = self.resources.database_memory
-        wanted = {"threads": self.resources.thread_limit, "memory_limit": memory and f"{memory}B"}
+        limits = {"threads": self.resources.thread_limit, "memory_limit": memory and f"{memory}B"}
+        wanted = {name: str(value) for name, value in limits.items() if value} | settings.MEANING
         if write and isinstance(self._database, DatabaseFile):
             wanted |= WHILE_WRITING
-        before = {name: self.rows(f"select current_setting('{name}')")[0][0] for name in wanted if wanted[name]}
-        for name in before:
-            self.execute(f"set {name} = '{wanted[name]}'")
         try:
-            yield
-        finally:
-            with suppress(duckdb.Error):
-                for name, value in before.items():
-                    self._connection.execute(f"set {name} = '{value}'")
+            with settings.changed(self._connection, wanted) as before:
+                self._callers_settings = {name: before[name] for name in before.keys() & settings.MEANING.keys()}
+                yield
+        except duckdb.Error as error:
+            raise explain_failure(error) from error
 
     def _forget_functions(self) -> None:
         while self._function_names:

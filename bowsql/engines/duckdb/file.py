@@ -1,7 +1,7 @@
 """Opening a DuckDB file no sooner, and with no more rights, than a command needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import duckdb
 
 from bowsql.engines.base import ReadOnlyError
 from bowsql.engines.dialect import DIALECTS
-from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError
+from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError, UsageError
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
 STORAGE_VERSION = "v1.4.0"
@@ -25,14 +25,22 @@ class DatabaseFile:
     def __init__(self, path: str) -> None:
         if url := re.fullmatch(r"duckdb[\w+]*:///?(.*)", path):
             path = url[1] or ":memory:"
+            if "?" in path:
+                raise UsageError("--db takes no options after a DuckDB path. Pass connect() your own connection.")
         self._in_memory = path == ":memory:"
+        # To DuckDB such a prefix names a service or an extension. One letter is a Windows drive.
+        if not self._in_memory and (prefix := re.match(r"(:\w+|[A-Za-z]\w+):", path)):
+            raise UsageError(
+                f"A corpus cannot live in `{prefix[0]}`. Give --db a DuckDB file, postgresql://... or sc://...; "
+                "for a file of that name, begin with ./"
+            )
         self._path = Path(path).expanduser().absolute()
         self._shown = path
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._writable = False
 
     @contextmanager
-    def opened(self, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+    def opened(self, write: bool, is_saved: Callable[[], bool]) -> Iterator[duckdb.DuckDBPyConnection]:
         """The connection. A file that this creates is removed again if the work fails."""
         created = False
         if self._connection is None or (write and not self._writable):
@@ -47,6 +55,7 @@ class DatabaseFile:
         try:
             yield self._connection
         except BaseException as error:
+            created = created and not is_saved()
             if created or isinstance(error.__cause__, duckdb.FatalException):
                 self.close()
             if created:

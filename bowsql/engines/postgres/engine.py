@@ -7,12 +7,14 @@ from typing import Any
 import psycopg
 import pyarrow as pa
 import sqlalchemy as sa
+from psycopg.rows import tuple_row
 
 from bowsql.engines.alchemy import connected
 from bowsql.engines.base import NEEDS_WRITE, NO_LAYOUT, Engine, FunctionSteps, Layout, Publication, ReadOnlyError, Rows
 from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.duckdb import DuckDBEngine
 from bowsql.engines.postgres import copying
-from bowsql.engines.postgres.publishing import Tables
+from bowsql.engines.postgres.tables import Tables
 from bowsql.engines.resources import Resources
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, UsageError, without_password
 from bowsql.text import Analyzer
@@ -31,7 +33,7 @@ class PostgresEngine(Engine):
         self._is_ours = isinstance(database, str)
         self._url = database if self._is_ours else database.engine.url.render_as_string(hide_password=False)
         self._database = _create_engine(database) if self._is_ours else database
-        self._requested_schema = schema
+        self._requested_catalog, self._requested_schema = self._parse_schema(schema)
         if self._database.dialect.driver != "psycopg":
             raise UsageError("bowsql needs the psycopg driver. Make the engine from a postgresql+psycopg:// URL.")
 
@@ -40,25 +42,29 @@ class PostgresEngine(Engine):
         return self._schema
 
     @contextmanager
-    def transaction(self, write: bool) -> Iterator[None]:
+    def _transaction(self, write: bool) -> Iterator[None]:
         """Inside the caller's transaction this is a savepoint. A reader always rolls back, scratch tables and all."""
         with self._explaining_failures(), connected(self._database) as borrowed:
             self._connection: psycopg.Connection[Any] = borrowed.connection.driver_connection  # type: ignore[assignment]
             if borrowed.in_transaction():
                 # SQLAlchemy sends its BEGIN only with the first statement.
-                self._connection.execute("select")
+                self.execute("select")
             is_outermost = self._connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
             try:
-                with self._connection.transaction(force_rollback=not write), ExitStack() as inside:
+                with ExitStack() as transaction:
+                    transaction.enter_context(self._connection.transaction(force_rollback=not write))
                     if is_outermost:
                         # A reader sees one build throughout; a writer, the build that ended before it took the lock.
                         isolation = "read committed" if write else "repeatable read"
                         self.execute(f"set transaction isolation level {isolation}")
-                    self._settle_schema(write)
-                    self._tables = Tables(self)
-                    inside.enter_context(self._settings(self._planner_settings(), restore=write))
-                    inside.enter_context(self._dropping_scratch(drop=write))
-                    yield
+                    with self._settings(self._own_settings(), restore=write and not is_outermost):
+                        self._settle_schema(write)
+                        self._tables = Tables(self, lambda sql: self._cursor(sql).rowcount, write)
+                        yield
+                        if write:
+                            self._drop_scratch()
+                    if write and is_outermost:
+                        self.commit(transaction.close)
             finally:
                 if self._connection.broken:
                     borrowed.invalidate()
@@ -79,11 +85,16 @@ class PostgresEngine(Engine):
         path = f"{self.qualified_schema}, {self.rows('show search_path')[0][0]}"
         with self._settings({"search_path": path} | ({} if write else {"transaction_read_only": "on"}), restore=write):
             try:
-                # A prepared statement is a single one, so it cannot end the read-only transaction and go on.
-                cursor = self._connection.execute(sql.encode(), prepare=not write)
+                # A pipeline takes one statement at a time, so none can end the read-only transaction and go on.
+                with nullcontext() if write else self._connection.pipeline():
+                    cursor = self._send(sql)
             except psycopg.errors.ReadOnlySqlTransaction:
+                if write:
+                    raise
                 raise RefusedError(NEEDS_WRITE) from None
-            return copying.to_arrow(cursor.set_result(-1), limit)
+            while cursor.nextset():
+                pass
+            return copying.to_arrow(cursor, limit)
 
     def columns(self, relation: str) -> dict[str, str]:
         described = self._cursor(f"select * from {relation} r limit 0").description or []
@@ -124,14 +135,21 @@ class PostgresEngine(Engine):
         return {name: comment for name, comment in super().objects().items() if name not in self._tables.dropped}
 
     def _publish(self, publication: Publication) -> None:
-        self._tables.publish(publication)
+        # Otherwise a view shows its readers all that its owner may see, past row-level security.
+        has_invoker_views = self._connection.info.server_version >= 150000
+        self._tables.publish(publication, "with (security_invoker = true)" if has_invoker_views else "")
+
+    def _edit(self, name: str, key: tuple[str, ...], changes: dict[str, Rows]) -> None:
+        for action, rows in changes.items():
+            # Once the planner knows how few the rows are, it looks them up by index.
+            if rows.relation.startswith("(") and (action != "insert" or self.current(name) in rows.relation):
+                changes[action] = Rows(self.stage(action, f"select * from {rows.relation} r"), rows.columns)
+        self._tables.edit(name, key, changes)
 
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         return nullcontext()
 
     def run_with_functions(self, analyzer: Analyzer, source: str, steps: FunctionSteps) -> dict[str, str]:
-        from bowsql.engines.duckdb import DuckDBEngine
-
         with closing(DuckDBEngine(":memory:", None, self.resources)) as client, client.transaction(write=True):
             pieces = copying.copy_texts(self._connection, source, "piece")
             made = client.run_with_functions(
@@ -146,22 +164,26 @@ class PostgresEngine(Engine):
         if not self.rows(f"select 1 from pg_namespace where nspname = {self.literal(self.schema)}"):
             super().create_schema()
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._is_ours:
             self._database.dispose()
 
     def _settle_schema(self, write: bool) -> None:
-        requested = self._requested_schema and self.user_table(self._requested_schema)[1:-1].replace('""', '"')
-        self._schema: str = requested or self.rows("select current_schema()")[0][0] or "public"
+        ((database, current),) = self.rows("select current_database(), current_schema()")
+        if self._requested_catalog not in (None, database):
+            raise UsageError(f"--schema names another database than {database}. On PostgreSQL, name that in --db.")
+        self._schema: str = self._requested_schema or current or "public"
         lock = f"select pg_try_advisory_xact_lock(hashtext('bowsql'), hashtext({self.literal(self._schema)}))"
         if write and not self.rows(lock)[0][0]:
             raise BusyError(f"Another bowsql is writing to schema {self._schema}. Retry when it has finished.")
 
-    def _planner_settings(self) -> dict[str, str]:
+    def _own_settings(self) -> dict[str, str]:
         memory = self.resources.database_memory // 4 if self.resources.database_memory else WORK_MEMORY
         # Compiling and sorting for a join cost these statements more than they save, and rough statistics will do.
         plans = {"jit": "off", "enable_mergejoin": "off", "default_statistics_target": "20"}
-        return plans | {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB"}
+        # Statements are sent as UTF-8, scores come back whole, and the transaction idles while the kernel runs.
+        session = {"client_encoding": "utf8", "extra_float_digits": "1", "idle_in_transaction_session_timeout": "0"}
+        return plans | session | {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB"}
 
     @contextmanager
     def _settings(self, settings: dict[str, str], restore: bool) -> Iterator[None]:
@@ -188,7 +210,11 @@ class PostgresEngine(Engine):
 
     def _cursor(self, sql: str) -> psycopg.Cursor[Any]:
         with self._explaining_failures():
-            return self._connection.execute(sql.encode(), prepare=False)
+            return self._send(sql)
+
+    def _send(self, sql: str) -> psycopg.Cursor[Any]:
+        """Never prepared: behind a pooler, the next transaction may be on another server connection."""
+        return self._connection.cursor(row_factory=tuple_row).execute(sql.encode(), prepare=False)
 
     @contextmanager
     def _explaining_failures(self) -> Iterator[None]:
@@ -203,7 +229,8 @@ def _create_engine(url: str) -> sa.Engine:
     try:
         parsed = sa.make_url(url).set(drivername="postgresql+psycopg")
         defaults = {"connect_timeout": "10", "application_name": "bowsql", "client_encoding": "utf8"}
-        engine = sa.create_engine(parsed.set(query=defaults | dict(parsed.query)), pool_pre_ping=True)
+        parsed = parsed.set(query=defaults | dict(parsed.query))
+        engine = sa.create_engine(parsed, pool_pre_ping=True, connect_args={"prepare_threshold": None})
     except (sa.exc.ArgumentError, ValueError):
         raise UsageError("--db is not a PostgreSQL URL. Write postgresql://user@host:port/database.") from None
     return engine
@@ -217,6 +244,8 @@ def _explain(error: Exception, url: str) -> BowsqlError:
         return BusyError(f"No connection to PostgreSQL: {cause}. Nothing was changed; check --db and the server.")
     if state in ("40001", "40P01", "55P03"):
         return BusyError(f"PostgreSQL: {cause}. Nothing was changed; retry.")
+    if state in ("22P05", "22021"):
+        return DatabaseError(f"PostgreSQL: {cause}. Keep this corpus in a database whose encoding is UTF8.")
     if state == "25006":
         return ReadOnlyError(f"PostgreSQL: {cause}. Connect to a server, and as a role, that may write.")
     if state == "42501":

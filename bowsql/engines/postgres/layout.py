@@ -1,11 +1,11 @@
-"""The keys and indexes of bowsql's tables on PostgreSQL."""
+"""The columns, keys and indexes of bowsql's tables on PostgreSQL."""
 
 import hashlib
 from collections.abc import Sequence
 
 from bowsql.engines.base import Engine, Layout
+from bowsql.engines.dialect import LONGEST_POSTGRES_NAME
 
-LONGEST_NAME = 63
 # The first format left its indexes for PostgreSQL to name.
 _FIRST_FORMAT_INDEXES = {
     *("documents_id_idx", "documents_terms_id_idx", "documents_terms_bowsql_term_idx"),
@@ -13,7 +13,12 @@ _FIRST_FORMAT_INDEXES = {
     *("similarity_aid_idx", "similarity_bid_idx", "similarity_similarity_idx"),
     *("bowsql_documents_id_idx", "bowsql_documents_doc_idx"),
 }
-_OWN_INDEX = "bowsql_index_"
+OWN_INDEX = "bowsql_index_"
+
+
+def stored_columns(engine: Engine, relation: str) -> dict[str, str]:
+    """Each column's type, with its length and collation."""
+    return dict(engine.rows(engine.own_sql("columns", relation=relation)))
 
 
 def lay_out(engine: Engine, name: str, layout: Layout) -> list[str]:
@@ -28,10 +33,10 @@ def lay_out(engine: Engine, name: str, layout: Layout) -> list[str]:
     if layout.key:
         key = _index_name(name, layout.key, "key")
         wanted[key] = ("unique ", "btree", layout.key)
-    own = {index for index in present if index.startswith(_OWN_INDEX)} or present.keys() & _FIRST_FORMAT_INDEXES
+    own = {index for index in present if index.startswith(OWN_INDEX)} or present.keys() & _FIRST_FORMAT_INDEXES
     for index in sorted(own - wanted.keys()):
         exclusive.append(
-            f"alter table {table} drop constraint {quote(index)}"
+            f"alter table {table} drop constraint if exists {quote(index)}"
             if present.pop(index)
             else f"drop index if exists {engine.qualified(index)}"
         )
@@ -46,5 +51,6 @@ def lay_out(engine: Engine, name: str, layout: Layout) -> list[str]:
 
 
 def _index_name(table: str, columns: Sequence[str], kind: str) -> str:
-    name = _OWN_INDEX + "_".join([table, *columns, kind])
-    return name if len(name.encode()) <= LONGEST_NAME else _OWN_INDEX + hashlib.sha256(name.encode()).hexdigest()[:32]
+    name = OWN_INDEX + "_".join([table, *columns, kind])
+    is_short = len(name.encode()) <= LONGEST_POSTGRES_NAME
+    return name if is_short else OWN_INDEX + hashlib.sha256(name.encode()).hexdigest()[:32]

@@ -62,7 +62,7 @@ class SparkEngine(Engine):
         return self._session
 
     @contextmanager
-    def transaction(self, write: bool) -> Iterator[None]:
+    def _transaction(self, write: bool) -> Iterator[None]:
         """Spark has none. New versions of tables stay unseen until `publish`, and are dropped if it never comes."""
         with self._explaining_failures():
             self._schema: str = self._requested_schema or self.spark.catalog.currentDatabase()
@@ -74,9 +74,7 @@ class SparkEngine(Engine):
             finally:
                 with suppress(BowsqlError, PySparkException):
                     self._versions.drop_unpublished()
-                    for relation in list(self._scratch):
-                        self.drop(relation)
-                self._scratch.clear()
+                    self._drop_scratch()
 
     def execute(self, sql: str) -> None:
         with self._explaining_failures():
@@ -183,7 +181,7 @@ class SparkEngine(Engine):
             pairs = tasks.applyInArrow(lambda table: run(table), from_arrow_schema(PAIR_SCHEMA))
             return self._name_frame("nominated", pairs.localCheckpoint())
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._url and self._session is not None:
             with suppress(PySparkException):
                 self._session.stop()

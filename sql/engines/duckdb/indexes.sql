@@ -1,0 +1,18 @@
+-- One row is an index or key that the user gave a table, with the statement that makes it again.
+{% set here %}
+database_name = {{ catalog | literal }} and lower(schema_name) = lower({{ schema | literal }}) and lower(table_name) = lower({{ name | literal }})
+{% endset %}
+select
+    index_name as name,
+    concat(
+        'create ', if(is_unique, 'unique ', ''), 'index "', replace(index_name, '"', '""'), '" on ', {{ table | literal }}, ' ',
+        regexp_extract(sql, '^(?:"[^"]*"|[^"(])*?((?:USING \w+ *)?\(.*)$', 1, 's')
+    ) as statement
+from duckdb_indexes()
+where {{ here }}
+union all
+select constraint_text, concat('alter table ', {{ table | literal }}, ' add ', constraint_text)
+from duckdb_constraints()
+where {{ here }} and constraint_type = 'PRIMARY KEY'
+-- A table with an index cannot be given a key.
+order by statement
