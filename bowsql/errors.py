@@ -48,6 +48,10 @@ class DatabaseError(BowsqlError):
     exit_code = 7
 
 
+class InterruptedAfterCommit(KeyboardInterrupt):
+    """Ctrl-C that came too late: the command's work is saved."""
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import a module that comes with an optional extra, or say how to install it."""
     try:

@@ -4,8 +4,11 @@
 {% macro double(value) %}cast({{ value }} as {{ double_type() }}){% endmacro %}
 {# To nine decimals, in the same way as the kernel. #}
 {% macro rounded(value) %}(floor(({{ value }}) * 1e9 + 0.5e0) / 1e9){% endmacro %}
+{% macro cosine(a, b) %}{{ rounded('sum(' ~ a ~ '.freq_norm * ' ~ b ~ '.freq_norm)') }}{% endmacro %}
 
 {# A term's weight in a document is count_factor * term_factor, before the vector is scaled to length 1. #}
+{% macro weight(count, idf, relative_length) %}{{ count_factor(settings.weighting, count, relative_length) }} * {{ idf }}{% endmacro %}
+
 {% macro count_factor(weighting, count, relative_length) -%}
     {%- if weighting in ('binary', 'idf') -%} {{ double(1) }}
     {%- elif weighting == 'log-tfidf' -%} (1 + ln({{ double(count) }}))
@@ -45,9 +48,10 @@
 {% macro key_of(piece) %}case when {{ size_of(piece) }} > 100 then ' ' || md5({{ piece }}) else {{ piece }} end{% endmacro %}
 
 {# The columns that name a run of words. #}
-{% macro units() %}{% for place in range(1, settings.ngrams + 1) %}unit_{{ place }}{{ '' if loop.last else ', ' }}{% endfor %}{% endmacro %}
+{% macro unit_columns() %}{% for place in range(1, settings.ngrams + 1) %}unit_{{ place }}{{ '' if loop.last else ', ' }}{% endfor %}{% endmacro %}
 
-{# One number for a document and a term. With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
+{# One number for a document and a term: it groups faster than two, and no planner can join on the term alone first.
+   With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
 {% macro doc_and_term(doc, term) %}{{ doc }} * 2654435761 + {{ term }}{% endmacro %}
 
 {% macro is_plain_integer(value) -%}
@@ -62,8 +66,12 @@
 {% macro first_rows(n) %}{% if n is not none %}limit {{ n }}{% endif %}{% endmacro %}
 
 {# Fragments that are empty unless the corpus has partitions. #}
+{% macro and_part() %}{% if settings.partition_by %}, part{% endif %}{% endmacro %}
 {% macro and_same_part(a, b) %}{% if settings.partition_by %} and {{ a }} = {{ b }}{% endif %}{% endmacro %}
 {% macro then_partition(value) %}{% if settings.partition_by %}, {{ value }} as {{ settings.partition_by | name }}{% endif %}{% endmacro %}
+
+{# A document's value in the --partition-by column. #}
+{% macro partition_or_null() %}{{ settings.partition_by | name if settings.partition_by else text('null') }}{% endmacro %}
 
 {# Whether a document differs from what was indexed, or is on one side only. #}
 {% macro differs_from_indexed(document, indexed, digest=none) -%}

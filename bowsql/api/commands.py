@@ -1,4 +1,4 @@
-"""What every group of commands shares: one engine, and a session on it for each call."""
+"""What every command shares: one engine, and a session on it for each call."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bowsql.engines import open_engine
 from bowsql.errors import NotFoundError, UsageError
+from bowsql.settings.durations import seconds
 from bowsql.sources import import_readers
 
 if TYPE_CHECKING:
@@ -23,13 +24,16 @@ class Commands:
         threads: int | None,
         memory_limit: str | int | None,
         progress: Callable[[str, float | None], None] | None,
+        wait: str | float | None = None,
     ) -> None:
+        self._wait = seconds("--wait", wait) or 0.0
         self._engine = open_engine(database, schema, threads, memory_limit)
         self._schema = schema
         self._is_closed = False
         self._progress = progress or (lambda *_: None)
         # One connection runs all SQL, so threads take turns.
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
+        self._running: Session | None = None
 
     def close(self) -> None:
         """Close what `connect` opened. A connection that the caller passed stays open."""
@@ -38,17 +42,35 @@ class Commands:
 
     @contextmanager
     def _session(
-        self, write: bool = False, may_be_new: bool = False, sources: Sequence[object] = ()
+        self, writes: str | None = None, may_be_new: bool = False, sources: Sequence[object] = ()
     ) -> Iterator["Session"]:
+        """`writes` is the name of a command that may write."""
+        from bowsql.api.following import upgrade
         from bowsql.pipeline.meanwhile import meanwhile
-        from bowsql.pipeline.store import open_session
+        from bowsql.pipeline.opening import open_session
 
         if self._is_closed:
             raise UsageError("This corpus is closed. Call bowsql.connect() again.")
         with self._turn, ExitStack() as stack:
+            if self._running:
+                yield self._joined(self._running, writes, may_be_new)
+                return
             with meanwhile(partial(import_readers, sources) if sources else None):
-                session = stack.enter_context(open_session(self._engine, self._progress, write, may_be_new))
-            yield session
+                opening = open_session(self._engine, self._progress, writes, may_be_new, self._wait, upgrade)
+                self._running = stack.enter_context(opening)
+            try:
+                yield self._running
+            finally:
+                self._running = None
+
+    @staticmethod
+    def _joined(running: "Session", writes: str | None, may_be_new: bool) -> "Session":
+        """A source that a command is reading may itself ask the corpus, and sees it as it was."""
+        if writes:
+            raise UsageError(f"`{writes}` cannot run inside another command on the same corpus. Run them in turn.")
+        if not (running.state.build or may_be_new):
+            raise NotFoundError("There is no corpus to ask yet: its first build is still reading its source.")
+        return running
 
     def _stored_state(self) -> "State":
         """The corpus's state with its word lists, or the defaults if there is no corpus."""

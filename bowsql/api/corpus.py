@@ -1,7 +1,9 @@
 """The public face: every command is a method of `Corpus`. Each imports its work when called, to start quickly."""
 
+import os
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from bowsql.api.analysis import Analysis
@@ -10,6 +12,7 @@ from bowsql.api.exporting import Exporting
 from bowsql.api.grouping import Grouping
 from bowsql.api.learning import Learning
 from bowsql.api.reporting import Reporting
+from bowsql.errors import NotFoundError
 from bowsql.output.result import Result
 from bowsql.settings import SettingOptions
 from bowsql.settings.checks import row_limit
@@ -27,13 +30,15 @@ def connect(
     threads: int | None = None,
     memory_limit: str | int | None = None,
     progress: Callable[[str, float | None], None] | None = None,
+    wait: str | float | None = None,
 ) -> "Corpus":
     """Open a corpus at a path or URL, or on a DuckDB connection, a SQLAlchemy engine or connection, or Spark.
 
     The default is `$BOWSQL_DB`, else `corpus.duckdb`. Closing the corpus closes only what this opened. `progress` is
-    called with the step under way and, where that is known, the share of it that is done.
+    called with the step under way and, where that is known, the share of it that is done. `wait` is how long a command
+    waits for a lock, such as `60s`.
     """
-    return Corpus(database, schema, threads, memory_limit, progress)
+    return Corpus(database, schema, threads, memory_limit, progress, wait)
 
 
 class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
@@ -60,26 +65,44 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         **options: Unpack[BuildArguments],
     ) -> Result:
         """Load, index and score. With no source, rebuild the stored documents. Settings not given stay as stored."""
+        from bowsql.api.following import follow
         from bowsql.pipeline.build import build
 
         source, settings = split_arguments(sources, options)
-        with self._session(write=True, may_be_new=True, sources=sources) as session:
-            return build(session, source, settings, replace, max_removed)
+        with self._session("build", may_be_new=True, sources=sources) as session:
+            return build(session, follow, source, settings, replace, max_removed)
 
-    def add(self, *sources: object, **options: Unpack[SourceArguments]) -> Result:
-        """Add documents; one whose id is known is updated."""
+    def add(self, *sources: object, replace: bool = False, **options: Unpack[SourceArguments]) -> Result:
+        """Add documents; one whose id is known is updated. `replace` lets it overwrite another tenant's or folder's."""
+        from bowsql.api.following import follow
         from bowsql.pipeline.build import add
 
         source = Source.of(sources, options)
-        with self._session(write=True, may_be_new=True, sources=sources) as session:
-            return add(session, source)
+        with self._session("add", may_be_new=True, sources=sources) as session:
+            return add(session, follow, source, replace)
 
     def remove(self, *ids: object) -> Result:
         """Remove documents, given as ids or as lists of ids."""
+        from bowsql.api.following import follow
         from bowsql.pipeline.build import remove
 
-        with self._session(write=True) as session:
-            return remove(session, self._flattened(ids))
+        with self._session("remove") as session:
+            return remove(session, follow, self._flattened(ids))
+
+    def sync(
+        self,
+        *sources: object,
+        changed_at: str | None = None,
+        max_removed: int | float | str | None = "50%",
+        **options: Unpack[BuildArguments],
+    ) -> Result:
+        """Make the corpus equal to a source, by default the last one, by adding, updating and removing."""
+        from bowsql.api.following import follow
+        from bowsql.pipeline.build import sync
+
+        source, settings = split_arguments(sources, options)
+        with self._session("sync", may_be_new=True, sources=sources) as session:
+            return sync(session, follow, source, settings, changed_at, max_removed)
 
     def pairs(self, n: int | None = 10, *, partition: object = None) -> Result:
         """The closest of the kept pairs."""
@@ -125,7 +148,7 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         from bowsql.questions.match import match
 
         source = Source.of(sources, options)
-        with self._session(write=into is not None, sources=sources) as session:
+        with self._session("match" if into is not None else None, sources=sources) as session:
             return match(session, source, top_k, min_similarity, mutual, into, partition, method, row_limit(n))
 
     def terms(self, id: object, n: int | None = 10) -> Result:
@@ -158,14 +181,14 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         """What becomes of each word of a text, and why. Settings given here are tried, not stored."""
         from bowsql.engines import scratch_engine
         from bowsql.pipeline.session import Session
-        from bowsql.questions.terms import analyze, analyze_under
+        from bowsql.questions.analyze import analyze, analyze_under
 
         state = self._stored_state()
         if state.build and not settings:
             with self._session() as session:
                 return analyze(session, text, partition)
         with closing(scratch_engine()) as engine, engine.transaction(write=True):
-            return analyze_under(Session(engine, state, {}, self._progress), text, settings)
+            return analyze_under(Session(engine, state, self._progress), text, settings)
 
     def matrix(self, *, counts: bool = False, partition: object = None) -> "Matrix":
         """The term-document matrix of unit-length weights, or of raw `counts`."""
@@ -185,15 +208,24 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         """Run any SQL, with the corpus's functions registered. It may change nothing unless `write` is set."""
         from bowsql.questions.user_sql import run_sql
 
-        with self._session(write, may_be_new=True) as session:
+        with self._session("sql" if write else None, may_be_new=True) as session:
             return run_sql(session, query, write, row_limit(n))
 
     def script(self, dialect: str | None = None, **settings: Unpack[SettingOptions]) -> str:
         """The SQL that a build runs, under the stored settings and those given here."""
-        from bowsql.pipeline.script import build_script
+        from bowsql.pipeline.recipe.script import build_script
 
         dialect = dialect or self._engine.dialect.name
         return build_script(self._stored_state(), settings, dialect, self._schema)
+
+    def check_output(self, path: str | os.PathLike[str], *inputs: str) -> None:
+        """Refuse to write over a database, a source of the corpus, or a file that these paths, URLs or queries read."""
+        from bowsql.pipeline.output_guard import check_against_corpus, check_against_inputs
+
+        if Path(path).is_file():
+            check_against_inputs(path, inputs)
+            with suppress(NotFoundError), self._session(may_be_new=True) as session:
+                check_against_corpus(session, path)
 
     @property
     def tables(self) -> "Tables":

@@ -5,7 +5,7 @@ import re
 import sqlalchemy as sa
 
 from bowsql.engines.base import kind_of
-from bowsql.pipeline import store
+from bowsql.pipeline.results import public_names
 from bowsql.pipeline.session import Session
 
 _BY_KIND = {"integer": sa.BigInteger, "number": sa.Double, "text": sa.Text}
@@ -23,11 +23,9 @@ class Tables(dict[str, sa.Table]):
 
 def describe_tables(session: Session) -> Tables:
     engine, metadata = session.engine, sa.MetaData()
-    marks = (store.MINING_MARK, store.MATCH_MARK)
-    results = [name for name, comment in engine.objects().items() if (comment or "").startswith(marks)]
     tables = Tables()
-    for name in (*store.PUBLIC, *results):
-        columns = engine.columns(engine.published(name))
+    for name in public_names(session):
+        columns = engine.columns(session.stored[name])
         public = (sa.Column(c, _type(kind), quote=True) for c, kind in columns.items() if not c.startswith("bowsql_"))
         tables[name] = sa.Table(name, metadata, *public, schema=engine.schema)
     return tables

@@ -1,13 +1,17 @@
 """The commands that make or change a corpus, and those that describe a build."""
 
 import sys
+import time
+from itertools import count
 
 import click
 
+from bowsql import BusyError
 from bowsql.cli.command import Call, command, flag, option, rows
 from bowsql.cli.options import SETTINGS
+from bowsql.cli.output import say
 from bowsql.cli.source_options import SOURCE
-from bowsql.cli.startup import avoid_huge_pages
+from bowsql.settings.durations import seconds
 
 
 @command(rows("10"))
@@ -30,14 +34,15 @@ def build(call: Call, sources: tuple[str, ...]) -> None:
     A SOURCE is a CSV, JSON, Parquet or Excel file, a folder, a glob, or - for standard input. With none, the stored
     documents are rebuilt. Settings that are not given stay as stored.
     """
-    avoid_huge_pages()
     call.answer(lambda corpus: corpus.build(*sources, **call.options), rows_by_default=False)
 
 
-@command(*SOURCE)
+@command(
+    *SOURCE,
+    flag("--replace/--no-replace", help="Allow an id to be taken from another partition, or another folder's file."),
+)
 def add(call: Call, sources: tuple[str, ...]) -> None:
     """Add documents; one whose id is known is updated."""
-    avoid_huge_pages()
     call.answer(lambda corpus: corpus.add(*sources, **call.options), rows_by_default=False)
 
 
@@ -45,6 +50,36 @@ def add(call: Call, sources: tuple[str, ...]) -> None:
 def remove(call: Call, ids: tuple[str, ...]) -> None:
     """Remove documents."""
     call.answer(lambda corpus: corpus.remove(*ids), rows_by_default=False)
+
+
+@command(
+    *SOURCE,
+    option("--changed-at", metavar="COL", help="Read only rows whose COL differs from the value last seen, or none."),
+    option("--max-removed", metavar="N|SHARE", help="Refuse to remove more, or none. [default: 50%]"),
+    option("--every", metavar="TIME", help="Repeat until stopped, such as every 10s or 5m, or none."),
+    *SETTINGS,
+)
+def sync(call: Call, sources: tuple[str, ...]) -> None:
+    """Make the corpus equal to a source, by default the last one.
+
+    Documents are added, updated and removed while the weights stand, so a run costs what has changed.
+    """
+    interval = seconds("--every", call.options.pop("every", None))
+    if interval is None:
+        call.answer(lambda corpus: corpus.sync(*sources, **call.options), rows_by_default=False)
+        return
+    for turn in count():
+        due = time.monotonic() + interval
+        # Each turn closes the database, so that others can use a DuckDB file in between.
+        try:
+            result = call.ask(lambda corpus: corpus.sync(*sources, **call.options))
+            if not turn or result[0].added or result[0].updated or result[0].removed:
+                call.output.show(result, rows_by_default=False)
+        except BusyError as error:
+            if not turn:
+                raise
+            say(f"{error} Trying again at the next turn.")
+        time.sleep(max(0.0, due - time.monotonic()))
 
 
 @command()

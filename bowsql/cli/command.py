@@ -10,8 +10,8 @@ from click.core import ParameterSource
 
 import bowsql
 from bowsql import Corpus, Result, UsageError
-from bowsql.cli.output import Output, progress_bar
-from bowsql.cli.startup import import_arrow_without_pandas
+from bowsql.cli.output import Output
+from bowsql.output.result import file_format
 
 Options = dict[str, Any]
 
@@ -65,6 +65,7 @@ SHARED = [
     option("--schema", metavar="NAME", help="The schema that the corpus lives in."),
     option("--threads", metavar="N", help="Threads to use. [default: all cores]"),
     option("--memory-limit", metavar="SIZE", help="Memory for the database and the kernel together, such as 2GB."),
+    option("--wait", metavar="TIME", help="Wait so long for a lock, such as 60s, or none. [default: none]"),
     option(
         "--config",
         type=click.File(encoding="utf-8-sig"),
@@ -75,13 +76,14 @@ SHARED = [
         help="A TOML file of options.",
     ),
     flag("--quiet", "-q", help="No progress and no messages but errors."),
+    flag("--verbose/--no-verbose", "-v", help="Print each step with its time, in place of a progress bar."),
 ]
 RESULTS = [
     option("--format", type=click.Choice(["table", "csv", "jsonl"]), help="[default: table]"),
     option("--output", "-o", metavar="FILE", help="Write to a .csv, .tsv, .jsonl, .parquet or .txt file."),
 ]
 PARTITION = option("--partition", metavar="VALUE", help="The partition, in a corpus built with --partition-by.")
-_FILE_OPTIONS = ("stop_words", "synonyms")
+_INPUT_OPTIONS = ("stop_words", "synonyms", "table", "query", "from_url", "where")
 _PAIR_RULE = {"top_k", "min_similarity", "all_pairs"}
 
 
@@ -92,23 +94,28 @@ class Call:
     options: Options
     connection: Options
     output: Output
-    sources: Sequence[str]
+    # The paths, URLs and SQL that the command may read from.
+    inputs: Sequence[str]
 
     @contextmanager
     def corpus(self) -> Iterator[Corpus]:
-        import_arrow_without_pandas()
         with (
-            progress_bar(not self.output.quiet) as progress,
+            self.output.progress() as progress,
             bowsql.connect(**self.connection, progress=progress) as corpus,
         ):
             yield corpus
 
-    def answer(self, ask: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
-        """Ask the corpus, close it, and show the result."""
-        self.output.check([*self.sources, *map(self.options.get, _FILE_OPTIONS)])
+    def ask(self, question: Callable[[Corpus], Result]) -> Result:
+        """Ask the corpus, and close it. An --output that cannot be used is refused before the work."""
+        if self.output.path:
+            file_format(self.output.path, self.output.format)
         with self.corpus() as corpus:
-            result = ask(corpus)
-        self.output.show(result, rows_by_default)
+            if self.output.path:
+                corpus.check_output(self.output.path, *self.inputs)
+            return question(corpus)
+
+    def answer(self, question: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
+        self.output.show(self.ask(question), rows_by_default)
 
     def all_rows_unless(self, is_limited: bool, n: int | None = None) -> None:
         """Without -n, an export is whole, and a screen gets the method's default or `n` rows."""
@@ -122,7 +129,7 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
             arguments = {p.name: values.pop(p.name) for p in parameters if isinstance(p, click.Argument) and p.name}
             # A reader such as `head` has seen all that it wants.
             with suppress(BrokenPipeError):
-                function(_call(values, arguments.get("sources", ())), **arguments)
+                function(_call(values, [*arguments.get("sources", ()), arguments.get("query")]), **arguments)
 
         everything = [*parameters, *results, *SHARED]
         # An id may be negative, and so look like an option.
@@ -133,7 +140,7 @@ def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESU
     return make
 
 
-def _call(values: Options, sources: Sequence[str]) -> Call:
+def _call(values: Options, inputs: Sequence[str | None]) -> Call:
     context = click.get_current_context()
     given = {name: value for name, value in values.items() if value is not None and value != ()}
     # The three are one setting, so one of them on the command line replaces all that a config file says.
@@ -141,7 +148,9 @@ def _call(values: Options, sources: Sequence[str]) -> Call:
         given = {name: value for name, value in given.items() if name in typed or name not in _PAIR_RULE}
     if given.get("n") in ("none", "all"):
         given["n"] = None
-    names = {"db": "database", "schema": "schema", "threads": "threads", "memory_limit": "memory_limit"}
+    names = {"db": "database", "schema": "schema", "threads": "threads", "memory_limit": "memory_limit", "wait": "wait"}
     connection = {names[name]: given.pop(name) for name in names if name in given}
-    output = Output(given.pop("format", None), given.pop("output", None), given.pop("quiet", False))
-    return Call(given, connection, output, sources)
+    output = Output(
+        given.pop("format", None), given.pop("output", None), given.pop("quiet", False), given.pop("verbose", False)
+    )
+    return Call(given, connection, output, list(filter(None, [*inputs, *map(given.get, _INPUT_OPTIONS)])))

@@ -1,8 +1,8 @@
 """The entry point, where every failure becomes a short message and an exit code."""
 
-import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -12,7 +12,7 @@ import click
 from bowsql import BowsqlError, DatabaseError
 from bowsql.cli import analysis, building, exporting, grouping, learning, questions, reporting
 from bowsql.cli.output import say
-from bowsql.cli.startup import tune_interpreter
+from bowsql.errors import InterruptedAfterCommit
 
 INTERRUPTED = 130
 
@@ -42,11 +42,15 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{error.format_message()} See `{context.command_path if context else 'bowsql'} --help`.", 2)
     except BowsqlError as error:
         return _fail(str(error), error.exit_code)
-    except (click.Abort, KeyboardInterrupt):
+    except (click.Abort, KeyboardInterrupt) as error:
+        if isinstance(error.__cause__ or error, InterruptedAfterCommit):
+            return _fail("Interrupted, but the work had finished and is saved.", INTERRUPTED)
         return _fail("Interrupted. Unfinished work was undone.", INTERRUPTED)
     except MemoryError:
         return _fail("Out of memory; nothing was changed. Set a lower --memory-limit.", DatabaseError.exit_code)
     except BrokenPipeError:
+        # What is left in the buffer would fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
         return _fail(f"{error}. Check the path, and that the disk has room.", BowsqlError.exit_code)
@@ -57,13 +61,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    tune_interpreter()
-    code = run()
-    if code:
-        # A source that was not read to its end still holds temporary files.
-        gc.collect()
-    # The database is closed and the output written. Freeing the rest piece by piece would only take time.
-    os._exit(code)
+    # A scheduler's request to stop ends a command as Ctrl-C does, and so cancels its work on the server too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run())
 
 
 def _fail(message: str, code: int) -> int:

@@ -1,17 +1,15 @@
 """Data goes to stdout or a file; messages and progress go to stderr."""
 
-import glob
-import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import UTC, datetime
 
-from bowsql import Result, UsageError
+from bowsql import Result
 from bowsql.output import printable
-from bowsql.output.result import counted, file_format
+from bowsql.output.result import counted
 
 # Work that ends sooner shows no progress bar.
 PATIENCE_SECONDS = 0.6
@@ -22,27 +20,15 @@ class Output:
     format: str | None
     path: str | None
     quiet: bool
+    verbose: bool
 
     @property
     def is_for_reading(self) -> bool:
         """Whether a person will read the rows, and so wants only the first few."""
         return self.path is None and self.format in (None, "table")
 
-    def check(self, inputs: Iterable[str | None]) -> None:
-        """Refuse before the work, rather than after it. An input is a file, a folder or a glob."""
-        if not self.path:
-            return
-        file_format(self.path, self.format)
-        if not (target := Path(self.path).resolve()).is_file():
-            return
-        with target.open("rb") as file:
-            if file.read(12).endswith(b"DUCK"):
-                raise UsageError(f"--output would replace the database {self.path}. Did you mean --db?")
-        for given in filter(None, inputs):
-            pattern = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
-            paths = [pattern, *glob.glob(pattern, recursive=True)]  # noqa: PTH207 (the pattern may be absolute)
-            if any(target.is_relative_to(Path(path).resolve()) for path in paths):
-                raise UsageError(f"--output would replace {self.path}, which this command reads. Choose another file.")
+    def progress(self) -> AbstractContextManager[Callable[[str, float | None], None] | None]:
+        return nullcontext(_step_printer()) if self.verbose else _progress_bar(not self.quiet)
 
     def show(self, result: Result, rows_by_default: bool = True) -> None:
         if self.path:
@@ -51,6 +37,8 @@ class Output:
             result.dump(sys.stdout, self.format or "table")
             sys.stdout.flush()
         self.tell(*result.notes, *[f"Wrote {counted(len(result), 'row')} to {self.path}."] * bool(self.path))
+        if self.verbose:
+            say(_stamped(f"Finished in {result.seconds:.2f} s"))
 
     def tell(self, *messages: str) -> None:
         for message in () if self.quiet else messages:
@@ -61,8 +49,24 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def _stamped(message: str) -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%f}"[:-3] + f"Z {message}"
+
+
+def _step_printer() -> Callable[[str, float | None], None]:
+    last = None
+
+    def hear(description: str, _: float | None) -> None:
+        nonlocal last
+        # A running count in brackets is no new step.
+        if (step := description.partition(" (")[0]) != last:
+            say(_stamped(last := step))
+
+    return hear
+
+
 @contextmanager
-def progress_bar(enabled: bool) -> Iterator[Callable[[str, float | None], None] | None]:
+def _progress_bar(enabled: bool) -> Iterator[Callable[[str, float | None], None] | None]:
     if not (enabled and sys.stderr.isatty()):
         yield None
         return

@@ -1,5 +1,7 @@
 """The commands that ask something of a corpus."""
 
+from pathlib import Path
+
 import click
 
 from bowsql.cli.command import PARTITION, Call, command, flag, option, rows
@@ -88,6 +90,8 @@ def matrix(call: Call) -> None:
         call.answer(lambda corpus: corpus.matrix(**call.options).to_table())
         return
     with call.corpus() as corpus:
+        for ending in (".mtx", ".terms.csv", ".documents.csv"):
+            corpus.check_output(Path(str(call.output.path)).with_suffix(ending))
         written = corpus.matrix(**call.options).write(str(call.output.path))
     call.output.tell(f"Wrote {', '.join(map(str, written))}.")
 

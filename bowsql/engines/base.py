@@ -16,7 +16,7 @@ import pyarrow as pa
 from bowsql.engines import scripts
 from bowsql.engines.dialect import Dialect
 from bowsql.engines.resources import Resources
-from bowsql.errors import DatabaseError, UsageError
+from bowsql.errors import DatabaseError, InterruptedAfterCommit, UsageError
 from bowsql.text import Analyzer
 
 NEEDS_WRITE = "This statement may change something. Add --write to allow it."
@@ -28,10 +28,6 @@ BlockFunction = Callable[[Sequence[Callable[[], pa.Table]], int, Callable[[float
 
 class ReadOnlyError(DatabaseError):
     """A command had to write where it may not: a read-only file or connection, a standby, or a missing privilege."""
-
-
-class InterruptedAfterCommit(KeyboardInterrupt):
-    """Ctrl-C that came too late: the command's work is saved."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ FILE_FORMATS = {
 
 
 class Result:
-    """Rows, with `notes`: the messages that the command line prints on stderr.
+    """Rows, with `notes`: the messages that the command line prints on stderr; and the `seconds` that they took.
 
     The other arguments shape only the printed table: columns to leave out, a column to draw as bars, and whether a
     single row reads downwards.
@@ -42,6 +42,7 @@ class Result:
     ) -> None:
         self._table = table
         self.notes = list(notes)
+        self.seconds = 0.0
         self._layout = output.Layout(tuple(unshown), bars, upright)
 
     @property

@@ -1,1 +1,1 @@
-"""Runs the scripts of sql/load and sql/build in order, on any engine."""
+"""From a source to the stored tables, on any engine. Steps take relations and return relations."""

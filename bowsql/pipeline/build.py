@@ -1,151 +1,100 @@
-"""`build`, `add` and `remove`: change the documents or the settings, then redo only the steps that this affects."""
+"""`build`, `add`, `remove` and `sync`: change the documents or the settings, then redo only what that affects."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bowsql.engines.base import kind_of
-from bowsql.errors import NotFoundError, SourceError, UsageError
-from bowsql.kernel import Keep
+from bowsql.errors import NotFoundError, UsageError
 from bowsql.output.result import Result
-from bowsql.pipeline import indexing, store
-from bowsql.pipeline.documents import Change, add_documents, kept_columns, remove_documents, set_documents
-from bowsql.pipeline.incoming import check_ids
-from bowsql.pipeline.lookup import find_column
-from bowsql.pipeline.meanwhile import meanwhile
-from bowsql.pipeline.nominating import load_kernel
-from bowsql.pipeline.scoring import Job, choose_method, score_pairs
+from bowsql.pipeline import store
+from bowsql.pipeline.changes.change import Follow
+from bowsql.pipeline.changes.refresh import refresh
+from bowsql.pipeline.loading import documents, syncing
+from bowsql.pipeline.loading.documents import Load
+from bowsql.pipeline.lookup import find_column, kept_columns
+from bowsql.pipeline.registry import clashes_as_partition
+from bowsql.pipeline.results import forget_results
 from bowsql.pipeline.session import Session
-from bowsql.pipeline.state import State
-from bowsql.pipeline.summary import Work, summarise
-from bowsql.pipeline.texts import Texts
+from bowsql.pipeline.summary import summarise
 from bowsql.settings.checks import count_or_share, or_none
 from bowsql.sources.source import Source
 
-# Names that a partition's column would clash with in vocabulary, similarity or neighbors.
-_RESERVED = "term word doc_freq term_freq idf included aid bid atitle btitle similarity rank neighbor_id neighbor_title"
-# Every change numbers its forms past the last, so after very many the text is read afresh.
-MOST_FORMS = 2**30
-# From about this many documents, the kernel scores a corpus.
-KERNEL_LIKELY_FROM = 1000
-
 
 def build(
-    session: Session, source: Source, options: Mapping[str, Any], may_replace: bool, max_removed: object
+    session: Session, follow: Follow, source: Source, options: Mapping[str, Any], may_replace: bool, max_removed: object
 ) -> Result:
-    before = session.state
-    if not before.build and not source:
+    if not session.state.build and not source:
         raise NotFoundError("There are no stored documents to build from. Give a source: `bowsql build FILE`.")
-    session.state = indexing.with_options(before, options)
-    limit = or_none(count_or_share)("--max-removed", max_removed)
-    if not before.build:
-        store.claim_schema(session)
-    change = set_documents(session, source, may_replace, limit) if source else Change()
-    return _refresh(session, before, change, needs_terms=True)
+    changed, limit = _under_options(session, options), or_none(count_or_share)("--max-removed", max_removed)
+    if not session.state.build:
+        store.claim_schema(changed)
+    load = documents.set_documents(changed, source, may_replace, limit) if source else Load(session.state.loading)
+    return _index(session, changed, load, follow, is_build=True)
 
 
-def add(session: Session, source: Source) -> Result:
+def add(session: Session, follow: Follow, source: Source, may_replace: bool) -> Result:
     if not source:
         raise UsageError("`add` needs a source: files, --table or --query.")
     if not session.state.build:
-        return build(session, source, {}, may_replace=False, max_removed=None)
-    before = session.state
-    session.state = indexing.with_options(before, {})
-    return _refresh(session, before, add_documents(session, source))
+        return build(session, follow, source, {}, may_replace=False, max_removed=None)
+    return _index(session, _under_options(session, {}), documents.add_documents(session, source, may_replace), follow)
 
 
-def remove(session: Session, ids: Sequence[object]) -> Result:
-    before = session.state
-    session.state = indexing.with_options(before, {})
-    return _refresh(session, before, remove_documents(session, ids))
+def remove(session: Session, follow: Follow, ids: Sequence[object]) -> Result:
+    return _index(session, _under_options(session, {}), documents.remove_documents(session, ids), follow)
 
 
-def _refresh(session: Session, before: State, change: Change, needs_terms: bool = False) -> Result:
-    _settle_partition_column(session)
-    if before.build:
-        check_ids(session, session.tables["documents"], "the `documents` table")
-    work = _index(session, before, needs_terms)
-    if "documents_terms" in session.produced or session.settings != before.settings:
-        work.method = _score(session, work.documents)
-    if session.produced:
-        session.progress("Saving", None)
-        session.inline("state/term_totals")
-        session.state = replace(session.state, build=before.build + 1, **session.first("state/totals")._asdict())
-        work.emptied = store.publish_build(session)
-    return summarise(session, change, work)
+def sync(
+    session: Session,
+    follow: Follow,
+    source: Source,
+    options: Mapping[str, Any],
+    changed_at: str | None,
+    max_removed: object,
+) -> Result:
+    """`options` are settings, which a first run builds under and a later one may change."""
+    source, changed_at = syncing.what_to_follow(session, source, changed_at)
+    changed, limit = _under_options(session, options), or_none(count_or_share)("--max-removed", max_removed)
+    if is_first := not session.state.build:
+        store.claim_schema(changed)
+    load = syncing.sync_documents(changed, source, changed_at, limit)
+    return _index(session, changed, load, follow, is_build=is_first)
 
 
-def _index(session: Session, before: State, needs_terms: bool) -> Work:
-    """Bring `vocabulary` and `documents_terms` in line with `documents`, reading only text that is new or changed."""
-    session.stage("build/00_roster")
-    reuse = bool(before.build) and session.state.analyses_like(before)
-    work, last_form = Work(), 0
-    if before.build:
-        session.stage("build/reuse/unchanged")
-        held = session.first("build/reuse/still_valid")
-        if held.null_bodies:
-            session.produce(
-                "load/documents", rows=session.tables["documents"], keep=list(kept_columns(session)), without=None
-            )
-            return _index(session, before, needs_terms)
-        work.documents = work.tokenised = held.documents
-        reuse = reuse and held.last_form < MOST_FORMS
-        if reuse:
-            work.tokenised, last_form = held.documents - held.unchanged, held.last_form
-            same_documents = held.identical == held.documents == before.documents
-            if same_documents and _same_label_types(session) and session.settings.weighs_like(before.settings):
-                return work
-    else:
-        work.documents = work.tokenised = session.count(session.tables["roster"])
-
-    if not reuse:
-        session.produce_from("bowsql_synonyms", indexing.load_synonyms(session))
-    indexing.count_terms(session, Texts.measured(session, session.tables["documents"], reuse), last_form)
-    needs_kernel = work.documents >= KERNEL_LIKELY_FROM and session.settings.method != "sql"
-    with meanwhile(load_kernel if needs_kernel else None):
-        indexing.weigh_terms(session, reuse)
-    if needs_terms and work.documents:
-        _check_terms_remain(session)
-    return work
+def _under_options(session: Session, options: Mapping[str, Any]) -> Session:
+    return replace(session, state=session.state.with_options(options))
 
 
-def _same_label_types(session: Session) -> bool:
-    """Ids and partitions are compared as text, which does not show a change of their type."""
-    new, old = (session.engine.columns(session.tables[name]) for name in ("roster", "bowsql_documents"))
-    return all(new[name] == old[name] for name in ("id", "part_value"))
+def _index(opened: Session, changed: Session, load: Load, follow: Follow, is_build: bool = False) -> Result:
+    before = opened.state
+    session = _with_partition_column(changed.under(loading=load.loading))
+    if load.is_idle and not is_build and session.state == before:
+        return summarise(session, load, None, [])
+    done = refresh(session, before, None if is_build else load.ids, is_build)
+    if not (done.did_work or load.wrote or session.state != before):
+        return summarise(session, load, None, [])
+
+    session = store.with_totals(done.session.under(build=before.build + 1))
+    updated = [ids for ids in (load.updated, done.change.updated) if ids]
+    change = replace(done.change, updated=session.union("id", *updated, distinct=True) if updated else None)
+    notes = forget_results(session) if change.starts_afresh else []
+    notes += follow(session, change)
+    session.progress("Saving", None)
+    counts = {"added": load.added, "updated": load.changed, "removed": load.removed}
+    reweighed = change.starts_afresh or change.reweighed is not None
+    store.publish_corpus(session, is_whole=done.is_whole or load.is_whole, reweighed=reweighed, **counts)
+    return summarise(session, load, done, notes)
 
 
-def _score(session: Session, documents: int) -> str:
-    settings = session.settings
-    job = Job.within_corpus(session, Keep.of(settings.top_k, settings.min_similarity), documents)
-    score_pairs(session, job, settings.method)
-    session.produce("build/90_similarity")
-    session.drop("scores")
-    return choose_method(session, job, settings.method)
-
-
-def _settle_partition_column(session: Session) -> None:
+def _with_partition_column(session: Session) -> Session:
+    """The session with --partition-by spelled as its column is."""
     if (wanted := session.settings.partition_by) is None:
-        return
+        return session
     kept = kept_columns(session)
     column = find_column(kept, "--partition-by", wanted)
     if kind_of(kept[column]) == "number":
         raise UsageError(f"--partition-by needs text, integers or dates, and {column} is {kept[column]}. Convert it.")
-    if column.lower() in _RESERVED.split():
+    if clashes_as_partition(column):
         raise UsageError(f"--partition-by {column} would clash with a column of bowsql's tables. Rename it.")
-    if lacking := session.first("load/missing_value", rows=session.tables["documents"], column=column):
-        raise SourceError(f"Document {lacking.id!r} has no {column}. Every document needs one for --partition-by.")
-    session.state = replace(session.state, settings=replace(session.settings, partition_by=column))
-
-
-def _check_terms_remain(session: Session) -> None:
-    found, settings = session.first("state/term_totals"), session.settings
-    if not found.terms:
-        raise SourceError(
-            "The documents hold no terms: they are empty, or all stop words. Check --body, or try --stop-words none."
-        )
-    if not found.included_terms:
-        raise UsageError(
-            f"No term is left between --min-df {settings.min_df or 'none'} and --max-df {settings.max_df or 'none'}: "
-            f"terms here are in {found.rarest:,} to {found.commonest:,} documents. Widen the bounds."
-        )
+    return session.under(settings=replace(session.settings, partition_by=column))

@@ -30,13 +30,13 @@ def as_id(session: Session, value: object) -> int | str | None:
 
 def find_documents(session: Session, values: Sequence[object]) -> list[Document]:
     """The documents with these ids, in the order given."""
-    ids = [as_id(session, value) for value in values]
-    found = {row.id: Document(*row) for row in session.rows("questions/document", ids=ids)}
+    ids, documents = [as_id(session, value) for value in values], session.stored.bowsql_documents
+    found = {row.id: Document(*row) for row in session.rows("lookup/document", documents, ids=ids)}
     for value, wanted in zip(values, ids, strict=True):
         if wanted not in found:
             parts = PurePath(str(value).lower()).parts
             paths = ["/".join(parts[first:]) for first in range(len(parts))] or [""]
-            titled = session.first("questions/titled", title=str(value), paths=paths)
+            titled = session.first("lookup/titled", documents, title=str(value), paths=paths)
             remedy = f"Did you mean {titled.id!r}?" if titled else "Find one with `bowsql search TEXT`."
             raise NotFoundError(f"No document has the id {value!r}. {remedy}")
     return [found[wanted] for wanted in ids]
@@ -52,9 +52,15 @@ def find_partition(session: Session, value: object, required: bool = False) -> i
     if not column:
         raise UsageError("The corpus has no partitions, so --partition does not apply. Build with --partition-by COL.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    if (found := session.first("questions/partition", value=text)) is None:
+    if (found := session.first("lookup/partition", session.stored.bowsql_parts, value=text)) is None:
         raise NotFoundError(f"No document has {column} = {text!r}. Check --partition.")
     return int(found.part)
+
+
+def kept_columns(session: Session) -> dict[str, str]:
+    """The stored columns after `id`, `title` and `body`, with their types."""
+    columns = session.engine.columns(session.stored.documents)
+    return {name: type_name for name, type_name in columns.items() if name not in ("id", "title", "body")}
 
 
 def find_column(columns: Collection[str], option: str, name: object) -> str:

@@ -1,60 +1,41 @@
-"""A corpus in its schema: opening it for one command, migrating it, and publishing what the command made."""
+"""A corpus in its schema: reading its state, and publishing what a command made of it."""
 
-import re
 import shlex
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
-import pyarrow as pa
-
-from bowsql.engines import scripts
-from bowsql.engines.base import Derived, Engine, Publication
+from bowsql.engines.base import Publication
 from bowsql.errors import NotFoundError, RefusedError
-from bowsql.pipeline.session import Progress, Session
+from bowsql.pipeline.registry import FORMAT, PUBLIC, TABLES
+from bowsql.pipeline.session import Relation, Session, timestamp
 from bowsql.pipeline.state import State
 
-# Each public relation with its comment.
-PUBLIC = {
-    "documents": "One row is a document.",
-    "documents_terms": "One row is a term of a document, with its count and its unit-length weight.",
-    "vocabulary": "One row is a term, pruned ones too.",
-    "similarity": "One row is a pair, once, with aid > bid. Pairs kept: {pairs}. To look up a document, use neighbors.",
-    "neighbors": "One row is a kept pair seen from one side, ranked from 1. Pairs kept: {pairs}.",
-    "shared_terms": "One row is a term's part of the cosine of any two documents. Filter on aid and bid.",
-    "bowsql_status": "The one row is the corpus: its counts, its settings and whether it is stale.",
-}
-PRIVATE = ("bowsql_migrations", "bowsql_corpus", "bowsql_documents", "bowsql_parts", "bowsql_forms", "bowsql_synonyms")
-MINED = (
-    *("duplicates", "clusters", "cluster_merges", "topics", "document_topics"),
-    *("predictions", "model_terms", "model_labels", "model_quality", "model_held_out"),
-)
-# A comment marks the tables that later commands leave behind as bowsql's own.
-MINING_MARK = "bowsql mining: "
-MATCH_MARK = "bowsql match: "
+# Records that every corpus has, and that start empty.
+RECORDS = ("bowsql_runs", "bowsql_results", "bowsql_origins", "bowsql_seen", "bowsql_files")
 
 
-@contextmanager
-def open_session(engine: Engine, progress: Progress, write: bool, may_be_new: bool = False) -> Iterator[Session]:
-    """A transaction on the corpus. Where there is none yet, the session's `state.build` is 0."""
-    with engine.transaction(write):
-        existing = engine.objects()
-        session = Session(engine, State(), {name: engine.published(name) for name in (*PUBLIC, *PRIVATE)}, progress)
-        version = session.first("state/version").version if "bowsql_migrations" in existing else 0
-        if version > max(scripts.migrations()):
-            raise RefusedError(f"This corpus was written by a newer bowsql (format {version}). Upgrade bowsql.")
-        if write and "bowsql_migrations" in existing:
-            _migrate(session, version)
-        if "bowsql_corpus" in existing:
-            session.state = read_state(session, with_synonyms=write)
-        if not session.state.build and not may_be_new:
-            raise NotFoundError(f"There is no corpus in schema {engine.schema}. {_where_else(session)}")
-        yield session
+def stored_format(session: Session) -> int | None:
+    """The format of the corpus in this schema, if there is one."""
+    if not {"bowsql_migrations", "bowsql_corpus"} <= session.engine.objects().keys():
+        return None
+    found = session.first("state/version", session.stored.bowsql_migrations, session.stored.bowsql_corpus)
+    if found.version > FORMAT:
+        raise RefusedError(f"This corpus was written by a newer bowsql (format {found.version}). Upgrade bowsql.")
+    return int(found.version) if found.builds else None
 
 
 def read_state(session: Session, with_synonyms: bool) -> State:
-    rows = session.fetch("state/current", with_synonyms=with_synonyms).to_pylist()
-    return State.from_row(rows[0]) if rows else State()
+    (row,) = session.fetch("state/current", session.stored.bowsql_corpus, with_synonyms=with_synonyms).to_pylist()
+    return State.from_row(row)
+
+
+def no_corpus(session: Session) -> NotFoundError:
+    found = session.rows("state/other_corpora") if session.engine.has_information_schema else []
+    remedy = "Run `bowsql build SOURCE`, or check --db and --schema."
+    if others := [shlex.quote(row.name) for row in found if row.name != session.engine.schema]:
+        remedy = f"Give --schema {' or '.join(others)}, or run `bowsql build SOURCE`."
+    return NotFoundError(f"There is no corpus in schema {session.engine.schema}. {remedy}")
 
 
 def claim_schema(session: Session) -> None:
@@ -65,74 +46,58 @@ def claim_schema(session: Session) -> None:
             f"Schema {session.engine.schema} has a `{taken[0]}` that bowsql did not create. "
             "Give the corpus a schema of its own with --schema NAME."
         )
-    if "bowsql_migrations" not in existing:
-        session.engine.create_schema()
-        _migrate(session, 0)
+    session.engine.create_schema()
 
 
-def publish_build(session: Session) -> list[str]:
-    """Show the session's tables and state to other clients. Returns the mining tables that this emptied."""
-    engine, state = session.engine, session.state
-    mined = [name for name, comment in engine.objects().items() if (comment or "").startswith(MINING_MARK)]
-    emptied = sorted(name for name in mined if session.count(engine.published(name)))
-    session.load("new_state", pa.Table.from_pylist([state.to_row()]))
-    engine.publish(
-        Publication(
-            tables=session.produced,
-            derived=derived_relations(session),
-            emptied=emptied,
-            comments={name: f"bowsql: {text.format(pairs=state.settings.pairs_kept)}" for name, text in PUBLIC.items()},
-            record=session.sql("state/record", built_at=f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"),
-        )
-    )
-    return emptied
+def start_records(session: Session) -> None:
+    """Create the tables that no step fills, and say that the corpus is in today's format."""
+    for name in RECORDS:
+        session.produce(name, None)
+    versions = (one_row(session, version=version) for version in range(1, FORMAT + 1))
+    session.produce("bowsql_migrations", session.union("version", *versions))
 
 
-def derived_relations(session: Session) -> dict[str, Derived]:
-    names = {name: session.engine.qualified(name) for name in (*PUBLIC, *PRIVATE)}
-    return {
-        name: Derived(session.sql(f"views/{name}", **names), looked_up=name == "neighbors")
-        for name in ("neighbors", "shared_terms", "bowsql_status")
+def with_totals(session: Session) -> Session:
+    """The session with a state that counts what the tables now hold."""
+    stored, numbering = session.stored, session.state.numbering
+    tables = stored.bowsql_documents, stored.vocabulary, stored.vocabulary_words, stored.similarity
+    totals = session.first("state/totals", *tables)._asdict()
+    # The number of a document or term that has gone is not given again.
+    free = {name: max(totals.pop(name), getattr(numbering, name)) for name in list(totals) if name.startswith("next_")}
+    return session.under(**totals, numbering=replace(numbering, **free))
+
+
+def publish_corpus(session: Session, is_whole: bool, **counts: int) -> None:
+    """Publish a change to the corpus itself. After a whole table, the views and comments are stored anew too."""
+    engine, row = session.engine, session.state.to_row() | {"built_at": timestamp()}
+    if not is_whole:
+        del row["stop_words"], row["synonyms"]
+        session.update("bowsql_corpus", one_row(session, **row))
+        publish(session, Publication(), **counts)
+        return
+    session.produce("bowsql_corpus", one_row(session, **row))
+    tables = [Relation(name, engine.qualified(name)) for name in TABLES]
+    views = {
+        name: session.sql(f"views/{table.view}", *tables)
+        for name, table in TABLES.items()
+        if table.view and not (table.types and engine.stores_lookups)
     }
+    comments = {name: f"bowsql: {text.format(pairs=session.settings.pairs_kept)}" for name, text in PUBLIC.items()}
+    publish(session, Publication(views, comments), **counts)
 
 
-def save_results(session: Session, tables: Mapping[str, tuple[str, str]], mark: str = MINING_MARK) -> None:
-    """Publish scratch tables or subqueries under public names, each with its comment, in place of an earlier run's."""
-    check_result_names(session, list(tables), mark)
-    produced = {name: session.produce_from(name, relation) for name, (relation, _) in tables.items()}
-    comments = {name: mark + comment for name, (_, comment) in tables.items()}
-    session.engine.publish(Publication(tables=produced, comments=comments))
-    session.tables |= {name: session.engine.published(name) for name in tables}
+def publish(session: Session, publication: Publication, **counts: int) -> None:
+    """Record the command in `bowsql_runs`, and show other clients all that it stored. It comes once, last."""
+    run: Mapping[str, object] = {
+        "command": session.command,
+        "started_at": timestamp(session.started),
+        "seconds": round((datetime.now(UTC) - session.started).total_seconds(), 3),
+        "documents": session.state.documents,
+        **{"added": 0, "updated": 0, "removed": 0, "reweighed": False} | counts,
+    }
+    session.insert("bowsql_runs", session.inline("state/run", one_row(session, **run), session.stored.bowsql_runs))
+    session.engine.publish(publication)
 
 
-def check_result_names(session: Session, names: list[str], mark: str = MINING_MARK) -> None:
-    """Refuse to replace a table that the same kind of command did not create."""
-    existing = session.engine.objects()
-    for name in names:
-        assert mark == MATCH_MARK or name in MINED
-        if name.lower() in existing and not (existing[name.lower()] or "").startswith(mark):
-            remedy = "Give --into another name" if mark == MATCH_MARK else "Rename it, or build in another --schema"
-            raise RefusedError(f"There is already a `{name}` that this command did not create. {remedy}.")
-
-
-def has_results(session: Session, name: str) -> bool:
-    """Whether a mining table is there and filled. If so, scripts can refer to it."""
-    if not (session.engine.objects().get(name) or "").startswith(MINING_MARK):
-        return False
-    session.tables[name] = session.engine.published(name)
-    return session.count(session.tables[name]) > 0
-
-
-def _where_else(session: Session) -> str:
-    found = session.rows("state/other_corpora") if session.engine.has_information_schema else []
-    if others := [shlex.quote(row.name) for row in found if row.name != session.engine.schema]:
-        return f"Give --schema {' or '.join(others)}, or run `bowsql build SOURCE`."
-    return "Run `bowsql build SOURCE`, or check --db and --schema."
-
-
-def _migrate(session: Session, version: int) -> None:
-    for number, script in scripts.migrations().items():
-        if number > version:
-            for statement in filter(None, re.split(r";\s*$", session.sql(script), flags=re.MULTILINE)):
-                session.engine.execute(statement)
-            session.engine.execute(session.sql("state/migrated", version=number))
+def one_row(session: Session, **row: object) -> Relation:
+    return session.inline("state/one_row", row=row)

@@ -76,10 +76,13 @@ class Matrix:
 
 def matrix(session: Session, counts: bool, partition: object) -> Matrix:
     part = find_partition(session, partition, required=True)
+    stored = session.stored
     return Matrix(
-        session.fetch("questions/matrix_cells", counts=counts, part=part),
-        session.fetch("questions/matrix_terms", part=part),
-        session.fetch("questions/matrix_documents", part=part),
+        session.fetch(
+            "questions/matrix_cells", stored.documents_terms, stored.bowsql_documents, counts=counts, part=part
+        ),
+        session.fetch("questions/matrix_terms", stored.vocabulary, part=part),
+        session.fetch("questions/matrix_documents", stored.bowsql_documents, part=part),
         session.engine.resources.threads,
     )
 

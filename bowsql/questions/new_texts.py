@@ -1,21 +1,57 @@
-"""Texts from outside the corpus, sent through the corpus's own scripts."""
+"""Texts from outside the corpus, sent through the corpus's own steps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from bowsql.errors import RefusedError, UsageError
-from bowsql.pipeline import indexing
-from bowsql.pipeline.session import Session
-from bowsql.pipeline.texts import Texts
+from bowsql.pipeline.loading.incoming import conform, has_integer_ids, stage_incoming
+from bowsql.pipeline.recipe.counting import count_terms
+from bowsql.pipeline.recipe.weighing import in_corpus_numbers, weigh_as_stands
+from bowsql.pipeline.session import Relation, Session
+from bowsql.sources.source import Source
 from bowsql.text import analysis_version
 
 
-def one_text(session: Session, text: str, part: int) -> Texts:
-    if not isinstance(text, str):
-        raise UsageError(f"The text must be a string, not {type(text).__name__}. For many texts, use match().")
-    body = text.replace("\0", " ").encode(errors="replace").decode()
-    row = {"doc": pa.array([0], pa.int32()), "id": [1], "part": [part], "body": [body]}
+class NewTexts(NamedTuple):
+    """`numbered` has `doc`, `id`, `title`, `part` and `part_value`; `documents` has `id` and `body`."""
+
+    numbered: Relation
+    documents: Relation
+    size: int
+    notes: Sequence[str] = ()
+
+
+def given_texts(session: Session, texts: Sequence[str], part: int) -> NewTexts:
+    """Typed texts, with `doc` from 0 and `id` from 1."""
+    documents = typed_documents(session, texts)
+    return NewTexts(_numbered(session, documents, part), documents, len(texts))
+
+
+def typed_documents(session: Session, texts: Sequence[str]) -> Relation:
+    if odd := [text for text in texts if not isinstance(text, str)]:
+        raise UsageError(f"The text must be a string, not {type(odd[0]).__name__}. For many texts, use match().")
+    bodies = pa.array([text.replace("\0", " ").encode(errors="replace").decode() for text in texts], pa.string())
+    rows = {"id": pa.arange(1, len(texts) + 1), "title": pa.nulls(len(texts), pa.string()), "body": bodies}
+    return session.load("documents", pa.table(rows))
+
+
+def read_texts(session: Session, source: Source, part: int | None) -> NewTexts:
+    """A source's rows. With no partition named, each row brings its own."""
+    source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
+    incoming = stage_incoming(session, source.keeping(session.settings.partition_by) if part is None else source)
+    documents = session.copy(conform(session, incoming, has_integer_ids(session, incoming), 1, {})).called("documents")
+    session.drop(incoming.rows)
+    return NewTexts(session.copy(_numbered(session, documents, part)), documents, incoming.size, incoming.notes)
+
+
+def weigh_texts(session: Session, texts: NewTexts) -> Relation:
+    """A scratch table, `vectors`, with the columns of `documents_terms`. An unknown term matches nothing."""
     check_analysis(session)
-    return Texts(session, session.load("roster", pa.table(row)))
+    counted, _ = in_corpus_numbers(session, count_terms(session, texts.numbered, texts.documents, texts.size == 1))
+    return weigh_as_stands(session, texts.numbered, counted, joins_corpus=False)["documents_terms"].called("vectors")
 
 
 def check_analysis(session: Session) -> None:
@@ -24,7 +60,5 @@ def check_analysis(session: Session) -> None:
         raise RefusedError(f"The corpus's terms come from {stored}, and this is {installed}. Run `bowsql build` first.")
 
 
-def weigh_texts(session: Session, texts: Texts) -> str:
-    """Stage `query_weights`, which has the columns that the self-join needs."""
-    indexing.count_terms(session, texts)
-    return session.stage("questions/query_weights")
+def _numbered(session: Session, documents: Relation, part: int | None) -> Relation:
+    return session.inline("load/numbered_texts", documents, session.stored.bowsql_parts, part=part).called("numbered")

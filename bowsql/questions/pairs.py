@@ -1,25 +1,32 @@
 """The closest pairs, one document's neighbours, and the terms behind a score."""
 
 from bowsql.output.result import Result, counted
+from bowsql.pipeline.changes.pairs import neighbors
 from bowsql.pipeline.lookup import Document, find_documents, find_partition
 from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Session
 
 
 def pairs(session: Session, n: int | None, partition: object) -> Result:
-    return Result(session.fetch("questions/pairs", n=n, part=find_partition(session, partition)))
+    return Result(
+        session.fetch(
+            "questions/pairs",
+            session.stored.similarity,
+            session.stored.bowsql_parts,
+            n=n,
+            part=find_partition(session, partition),
+        )
+    )
 
 
 def similar(session: Session, id: object, n: int | None) -> Result:
     (document,) = find_documents(session, [id])
     settings = session.settings
     if not settings.top_k or (n is not None and n <= settings.top_k):
-        # The view itself may be hidden by a temporary table of the caller's.
-        session.inline("views/neighbors")
-        stored = session.fetch("questions/stored_neighbors", id=document.id, n=n)
+        stored = session.fetch("questions/stored_neighbors", neighbors(session), id=document.id, n=n)
         if len(stored) == n or not settings.min_similarity:
             return Result(stored, notes=[] if len(stored) or n == 0 else [_why_alone(document)])
-    vector = session.inline("questions/vector", id=document.id)
+    vector = session.inline("questions/vector", session.stored.documents_terms, id=document.id)
     found = rank_corpus(session, vector, n, except_doc=document.doc)
     found.notes += [] if len(found) or n == 0 else [_why_alone(document)]
     return found
@@ -27,13 +34,21 @@ def similar(session: Session, id: object, n: int | None) -> Result:
 
 def rank_corpus(session: Session, vector: str, n: int | None, except_doc: int | None = None) -> Result:
     """The documents by their cosine with one vector."""
-    scores = cosines(session, vector, session.tables["documents_terms"])
-    return Result(session.fetch("questions/ranked", scores=scores, measure="similarity", except_doc=except_doc, n=n))
+    return ranked(session, cosines(session, vector, session.stored.documents_terms), "similarity", n, except_doc)
+
+
+def ranked(session: Session, scores: str, measure: str, n: int | None, except_doc: int | None = None) -> Result:
+    documents = session.stored.bowsql_documents
+    return Result(
+        session.fetch("questions/ranked", documents, scores=scores, measure=measure, except_doc=except_doc, n=n)
+    )
 
 
 def explain(session: Session, a: object, b: object, n: int | None) -> Result:
     first, second = find_documents(session, [a, b])
-    terms = session.fetch("questions/explain", aid=first.id, bid=second.id)
+    terms = session.fetch(
+        "questions/explain", session.stored.documents_terms, session.stored.vocabulary, aid=first.id, bid=second.id
+    )
     total = sum(terms["contribution"].to_pylist())
     note = f"{first} and {second} score {total:.4f}, from {counted(len(terms), 'shared term')}."
     if first.part != second.part:

@@ -10,7 +10,9 @@ from bowsql.text import analysis_version
 
 
 def status(session: Session) -> Result:
-    table = session.engine.fetch(session.all_of(session.inline("views/bowsql_status"))).drop_columns("settings")
+    stored = session.stored
+    tables = stored.bowsql_corpus, stored.bowsql_parts, stored.documents, stored.bowsql_documents
+    table = session.fetch("views/bowsql_status", *tables).drop_columns("settings")
     for name, value in asdict(session.settings).items():
         if name not in table.column_names:
             table = table.append_column(name, pa.array([",".join(value) if isinstance(value, tuple) else value]))

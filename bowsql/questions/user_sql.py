@@ -3,14 +3,13 @@
 from contextlib import nullcontext
 
 from bowsql.output.result import Result
-from bowsql.pipeline import indexing
 from bowsql.pipeline.session import Session
 
 
 def run_sql(session: Session, query: str, write: bool, n: int | None) -> Result:
     functions = nullcontext()
     if "bow_" in query.lower():
-        state = session.state if session.state.build else indexing.with_options(session.state, {})
+        state = session.state if session.state.build else session.state.with_options({})
         functions = session.engine.functions(state.analyzer())  # type: ignore[assignment]
     with functions:
         return Result(session.engine.run_user_sql(query, write, n))

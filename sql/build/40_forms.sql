@@ -1,10 +1,7 @@
--- One row is a way of writing a term. Numbers stand for both from here on; a term's shortest form has its lowest number.
+-- One row is a form: one way of writing a term. From here on, numbers stand for forms and terms.
 select
-    spellings.*,
-    cast({{ last_form ~ ' + ' if last_form else '' }}row_number() over (order by term, length(word), word) as integer) as form,
-    cast(dense_rank() over (order by term) as integer) as term_number
-{% if in_order %}
-from {{ ngram_words }} spellings
-{% else %}
-from (select word as spelling, shown as word, term from {{ lexicon }} l where term is not null) spellings
-{% endif %}
+    l.*,
+    cast(row_number() over (order by term{{ and_part() }}, length(shown), shown) - 1 as integer) as form,
+    cast(dense_rank() over (order by term{{ and_part() }}) - 1 as integer) as term_number
+from {{ lexicon }} l
+where term is not null

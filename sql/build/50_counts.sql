@@ -1,18 +1,17 @@
--- One row is a term of a text, with its count and one of the forms that it takes there.
-with occurrences as (
-    {% if in_order %}
-    select n.doc, f.term_number, f.form
-    from {{ ngrams }} n
-    join {{ forms }} f using ({{ units() }})
-    {% else %}
+-- One row is a term of a document, with its count and the shortest form that it takes there.
+with piece_terms as (
+    select w.piece, f.part, f.term_number, f.form
+    from {{ words }} w
+    join {{ forms }} f on f.word = w.word
+),
+
+occurrences as (
     select p.doc, t.term_number, t.form
-    from (select doc, {{ each(pieces_of('body'), 'piece') }} from {{ texts }} t) p
-    join {{ piece_terms }} t on t.piece = {{ key_of('p.piece') }}
-    {% endif %}
+    from (select doc, part, {{ each(pieces_of('body'), 'piece') }} from {{ texts }} t) p
+    join piece_terms t on t.piece = {{ key_of('p.piece') }}{{ and_same_part('t.part', 'p.part') }}
 )
 
--- One number for both document and term groups faster than two.
-select min(doc) as doc, min(form) as form, cast(count(*) as integer) as freq
+select min(doc) as doc, min(term_number) as term_number, min(form) as form, cast(count(*) as integer) as freq
 from occurrences
 group by {{ doc_and_term('doc', 'term_number') }}
 order by 1

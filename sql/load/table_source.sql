@@ -9,8 +9,10 @@ select
     {% else %}
     nullif({{ clean(columns.id) }}, '') as id,
     {% endif %}
-    {{ clean(columns.title) if columns.title else text('null') }} as title,
-    concat_ws({{ line_feed() }} || {{ line_feed() }}{% for column in columns.body %}, {{ present(column) }}{% endfor %}) as body
+    {{ clean(columns.title) if columns.title else text('null') }} as title
+    {% if columns.body %}
+    , concat_ws({{ line_feed() }} || {{ line_feed() }}{% for column in columns.body %}, {{ present(column) }}{% endfor %}) as body
+    {% endif %}
     {% for column in columns.keep %}
     , {{ column | name }} as {{ columns.kept_as[loop.index0] | name }}
     {% endfor %}

@@ -3,7 +3,7 @@ with items as (
     select 0 as section, place, piece, word, stem, term from {{ tokens }} t where word <> '.'
     {% if settings.ngrams > 1 %}
     union all
-    select distinct 1, 0, null, word, term, term from {{ ngram_words }} n
+    select distinct 1, 0, null, shown, term, term from {{ lexicon }} n
     where unit_2 <> 0
     {% endif %}
 )
@@ -29,8 +29,8 @@ select
         when i.term is null then null
         when v.term is null then 'not in the corpus'
         when v.included then 'included'
-        when not ({{ within('v.doc_freq', 'p.documents', min_df, none) }}) then 'pruned by --min-df'
-        when not ({{ within('v.doc_freq', 'p.documents', none, max_df) }}) then 'pruned by --max-df'
+        when not ({{ within('v.doc_freq', 'p.weighed_documents', min_df, none) }}) then 'pruned by --min-df'
+        when not ({{ within('v.doc_freq', 'p.weighed_documents', none, max_df) }}) then 'pruned by --max-df'
         else 'pruned by --max-terms'
     end as in_corpus
 from items i

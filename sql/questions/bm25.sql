@@ -1,8 +1,10 @@
 -- One row is a document with its BM25 score for one text. A term that the text repeats counts each time.
 with query_terms as (
-    select w.bowsql_term, w.freq * {{ term_factor('bm25', 'p.documents', 'w.doc_freq') }} as weight
-    from {{ query_weights }} w
-    join {{ bowsql_parts }} p on p.part = w.part
+    select w.bowsql_term, w.freq * {{ term_factor('bm25', 'p.documents', 'v.doc_freq') }} as weight
+    from {{ vectors }} w
+    join {{ vocabulary }} v on v.bowsql_term = w.bowsql_term
+    join {{ bowsql_parts }} p on p.part = v.bowsql_part
+    where w.freq_incl
 )
 
 select

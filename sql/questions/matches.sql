@@ -1,14 +1,15 @@
 -- One row is a match with its lead over the next best document. A text with no match has one row with a null id.
 with ranked as (
     select
-        adoc, bdoc, similarity,
+        adoc, id, title, similarity,
         cast(row_number() over best_first as integer) as rank,
         similarity - coalesce(lead(similarity) over best_first, 0) as margin
         {% if mutual %}
         , row_number() over (partition by bdoc order by similarity desc, adoc) as rank_from_corpus
         {% endif %}
     from {{ scores }} s
-    window best_first as (partition by adoc order by similarity desc, bdoc)
+    join {{ bowsql_documents }} d on d.doc = s.bdoc
+    window best_first as (partition by adoc order by similarity desc, id)
 ),
 
 kept as (
@@ -21,7 +22,6 @@ kept as (
     {% endif %}
 )
 
-select q.id as source_id, d.id, k.rank, k.similarity, {{ rounded('k.margin') }} as margin, q.title as source_title, d.title
-from {{ roster }} q
+select q.id as source_id, k.id, k.rank, k.similarity, {{ rounded('k.margin') }} as margin, q.title as source_title, k.title
+from {{ numbered }} q
 left join kept k on k.adoc = q.doc
-left join {{ bowsql_documents }} d on d.doc = k.bdoc

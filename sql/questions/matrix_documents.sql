@@ -3,4 +3,4 @@ select doc as number, id, title from {{ bowsql_documents }}
 {% if part is not none %}
 where part = {{ part }}
 {% endif %}
-order by doc
+order by id

@@ -1,12 +1,13 @@
 -- One row is a document that scores against one text, the best first.
-select cast(row_number() over (order by s.score desc, s.bdoc) as integer) as rank, d.id, d.title, s.score as {{ measure }}
+select cast(row_number() over (order by score desc, id) as integer) as rank, id, title, score as {{ measure }}
 from (
-    select bdoc, similarity as score from {{ scores }} s
+    select d.id, d.title, s.similarity as score
+    from {{ scores }} s
+    join {{ bowsql_documents }} d on d.doc = s.bdoc
     {% if except_doc is not none %}
-    where bdoc <> {{ except_doc }}
+    where s.bdoc <> {{ except_doc }}
     {% endif %}
-    order by similarity desc, bdoc
+    order by s.similarity desc, d.id
     {{ first_rows(n) }}
-) s
-join {{ bowsql_documents }} d on d.doc = s.bdoc
+) best
 order by rank

@@ -4,5 +4,5 @@ from {{ vocabulary }}
 {% if part is not none %}
 where bowsql_part = {{ part }}
 {% endif %}
-order by bowsql_term
+order by doc_freq desc, {{ settings.partition_by | name ~ ', ' if settings.partition_by else '' }}term
 {{ first_rows(n) }}

@@ -181,7 +181,7 @@ def test_results_convert():
 def test_the_printed_script_builds_the_same_table(corpus):
     corpus.build(["red fox", "red hen", "red red owl"], preset="tsql", max_df=None)
     script, expected = corpus.script(), list(corpus.pairs())
-    for name in ("bowsql_parts", "vocabulary", "bowsql_forms", "bowsql_documents", "documents_terms", "similarity"):
+    for name in ("bowsql_parts", "vocabulary", "vocabulary_words", "bowsql_documents", "documents_terms", "similarity"):
         corpus.sql(f"drop table {name}", write=True)
     corpus.sql(f"drop view neighbors; drop view shared_terms; drop view bowsql_status; {script}", write=True)
     assert list(corpus.pairs()) == expected

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from reference import stored_pairs
 
 import bowsql
-from bowsql.pipeline import incoming
+from bowsql.pipeline.loading import incoming
 from bowsql.text import analyzer
 
 WORDS = ["red", "fox", "foxes", "Foxes.", "hen", "hens", "the", "owl"]
@@ -143,7 +143,7 @@ def test_the_first_load_fixes_the_id_type(corpus, tmp_path):
 @pytest.mark.parametrize(("ids", "message"), [([1, 77, 77], "77 occurs 2 times"), ([1, None], "missing once.*2")])
 def test_a_repeated_or_missing_id_is_shown(corpus, ids, message):
     with pytest.raises(bowsql.SourceError, match=message):
-        corpus.build([{"id": id, "body": "fox"} for id in ids])
+        corpus.build([{"id": id, "body": f"fox {place}"} for place, id in enumerate(ids)])
 
 
 def test_removing_an_unknown_id_removes_nothing(corpus):

@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import bowsql
 from bowsql.engines.duckdb import DuckDBEngine
-from bowsql.pipeline import scoring
+from bowsql.pipeline.scoring import job as scoring
 from bowsql.settings import WEIGHTINGS
 
 ANIMALS = ["red red red fox", "red fox hen", "red owl", "hen owl owl", "elk"]

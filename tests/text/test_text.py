@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bowsql
-from bowsql.pipeline.indexing import with_options
 from bowsql.pipeline.state import State
 from bowsql.settings import LANGUAGES
 from bowsql.text.stop_words import ENGLISH
@@ -85,7 +84,7 @@ def test_words_are_runs_of_letters_marks_and_digits(pieces):
 @settings(max_examples=200)
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\n"), max_size=80), st.booleans())
 def test_no_term_is_empty_or_holds_a_space(piece, keep_case):
-    analyzer = with_options(State(), {"keep_case": keep_case, "stemmer": "porter"}).analyzer()
+    analyzer = State().with_options({"keep_case": keep_case, "stemmer": "porter"}).analyzer()
     (words,) = analyzer.words([piece])
     assert all(stem and " " not in stem for stem in analyzer.stems(list(filter(None, words.split(" ")))))
 
@@ -102,7 +101,7 @@ def test_the_english_stop_list_is_the_recipes_size():
 
 
 def test_every_language_stems_and_nearly_all_have_stop_words():
-    states = {language: with_options(State(), {"language": language}) for language in LANGUAGES}
+    states = {language: State().with_options({"language": language}) for language in LANGUAGES}
     assert all(state.analyzer().stems(["words"]) for state in states.values())
     assert {name for name, state in states.items() if not state.stop_words} == {"nepali", "serbian", "tamil", "yiddish"}
 

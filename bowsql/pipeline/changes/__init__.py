@@ -1,0 +1,1 @@
+"""Bringing terms and pairs in line with `documents`, at the cost of what has changed."""
