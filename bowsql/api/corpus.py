@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -15,12 +15,10 @@ from bowsql.api.reporting import Reporting
 from bowsql.errors import NotFoundError
 from bowsql.output.result import Result
 from bowsql.settings import SettingOptions
-from bowsql.settings.checks import row_limit
 from bowsql.sources.source import BuildArguments, Source, SourceArguments, split_arguments
 
 if TYPE_CHECKING:
     from bowsql.api.tables import Tables
-    from bowsql.questions.matrix import Matrix
 
 
 def connect(
@@ -103,113 +101,6 @@ class Corpus(Grouping, Learning, Reporting, Asking, Analysis, Exporting):
         source, settings = split_arguments(sources, options)
         with self._session("sync", may_be_new=True, sources=sources) as session:
             return sync(session, follow, source, settings, changed_at, max_removed)
-
-    def pairs(self, n: int | None = 10, *, partition: object = None) -> Result:
-        """The closest of the kept pairs."""
-        from bowsql.questions.pairs import pairs
-
-        with self._session() as session:
-            return pairs(session, row_limit(n), partition)
-
-    def similar(self, id: object, n: int | None = 10) -> Result:
-        """A document's nearest neighbours, whether or not the build kept them."""
-        from bowsql.questions.pairs import similar
-
-        with self._session() as session:
-            return similar(session, id, row_limit(n))
-
-    def explain(self, a: object, b: object, n: int | None = None) -> Result:
-        """The terms that two documents share, with each one's part of their score."""
-        from bowsql.questions.pairs import explain
-
-        with self._session() as session:
-            return explain(session, a, b, row_limit(n))
-
-    def search(self, text: str, n: int | None = 10, *, by: str = "bm25", partition: object = None) -> Result:
-        """Rank the documents for a text, by `bm25` or `cosine`."""
-        from bowsql.questions.search import search
-
-        with self._session() as session:
-            return search(session, text, row_limit(n), by, partition)
-
-    def match(
-        self,
-        *sources: object,
-        top_k: int | None = None,
-        min_similarity: float | None = None,
-        mutual: bool = False,
-        into: str | None = None,
-        partition: object = None,
-        method: str = "auto",
-        n: int | None = None,
-        **options: Unpack[SourceArguments],
-    ) -> Result:
-        """The best documents for every row of a second set: ten, unless `top_k` or `min_similarity` says otherwise."""
-        from bowsql.questions.match import match
-
-        source = Source.of(sources, options)
-        with self._session("match" if into is not None else None, sources=sources) as session:
-            return match(session, source, top_k, min_similarity, mutual, into, partition, method, row_limit(n))
-
-    def terms(self, id: object, n: int | None = 10) -> Result:
-        """A document's heaviest terms."""
-        from bowsql.questions.terms import terms
-
-        with self._session() as session:
-            return terms(session, id, row_limit(n))
-
-    def vocabulary(
-        self,
-        n: int | None = None,
-        *,
-        distribution: bool = False,
-        banded: bool = False,
-        partition: object = None,
-        min_df: int | float | str | None = None,
-        max_df: int | float | str | None = None,
-    ) -> Result:
-        """The terms; or, with `distribution` or bounds to try, how many terms have each document frequency."""
-        from bowsql.questions import terms
-
-        bounds = {name: value for name, value in (("min_df", min_df), ("max_df", max_df)) if value is not None}
-        with self._session() as session:
-            if distribution or banded or bounds:
-                return terms.distribution(session, row_limit(n), partition, bounds, banded)
-            return terms.vocabulary(session, row_limit(n), partition)
-
-    def analyze(self, text: str, *, partition: object = None, **settings: Unpack[SettingOptions]) -> Result:
-        """What becomes of each word of a text, and why. Settings given here are tried, not stored."""
-        from bowsql.engines import scratch_engine
-        from bowsql.pipeline.session import Session
-        from bowsql.questions.analyze import analyze, analyze_under
-
-        state = self._stored_state()
-        if state.build and not settings:
-            with self._session() as session:
-                return analyze(session, text, partition)
-        with closing(scratch_engine()) as engine, engine.transaction(write=True):
-            return analyze_under(Session(engine, state, self._progress), text, settings)
-
-    def matrix(self, *, counts: bool = False, partition: object = None) -> "Matrix":
-        """The term-document matrix of unit-length weights, or of raw `counts`."""
-        from bowsql.questions.matrix import matrix
-
-        with self._session() as session:
-            return matrix(session, counts, partition)
-
-    def status(self) -> Result:
-        """Counts, settings, and whether the corpus is stale."""
-        from bowsql.questions.status import status
-
-        with self._session() as session:
-            return status(session)
-
-    def sql(self, query: str, n: int | None = None, *, write: bool = False) -> Result:
-        """Run any SQL, with the corpus's functions registered. It may change nothing unless `write` is set."""
-        from bowsql.questions.user_sql import run_sql
-
-        with self._session("sql" if write else None, may_be_new=True) as session:
-            return run_sql(session, query, write, row_limit(n))
 
     def script(self, dialect: str | None = None, **settings: Unpack[SettingOptions]) -> str:
         """The SQL that a build runs, under the stored settings and those given here."""
