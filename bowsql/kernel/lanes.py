@@ -13,7 +13,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
-DENSE_LANES = 256
+COMMON_LANES = 256
+SIGNED_LANES = 128
 MASK_LANES = 64
 PRODUCT_LANES = 16
 CACHE_LINE = 64
@@ -43,19 +44,37 @@ def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
 
 
 @built_in(numba.void)
-def sum_dense_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any) -> None:
-    """For `DENSE_LANES` columns, `sums[at:] = sum(weights[p] * rows[base + terms[p]] >> 16 for p in range(*span))`.
+def sum_signed_rows(
+    builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any
+) -> None:
+    """For `SIGNED_LANES` columns, `sums[at:] = sum(weights[p] * rows[base + terms[p]] >> 16 for p in range(*span))`.
 
-    All but `terms` hold int16, `at` counts from the start of `sums`, and `base` counts rows of `DENSE_LANES`.
+    All but `terms` hold int16, `at` counts from the start of `sums`, and `base` counts rows.
     """
-    narrow, wide = (ir.VectorType(ir.IntType(bits), DENSE_LANES) for bits in (16, 32))
+    shorts = ir.VectorType(ir.IntType(16), SIGNED_LANES)
 
-    def add(total: Any, term: Any, weight: Any) -> Any:
-        row = _lanes(builder, rows, builder.mul(builder.add(base, term), base.type(DENSE_LANES)), narrow)
-        product = builder.mul(builder.sext(builder.load(row, align=2), wide), builder.sext(weight, wide))
-        return builder.add(total, builder.trunc(builder.lshr(product, wide([16] * DENSE_LANES)), narrow))
+    def product(term: Any, weight: Any) -> Any:
+        return _high_half(builder, builder.sext, _row(builder, rows, builder.add(base, term), shorts), weight)
 
-    builder.store(_sum_over(builder, terms, weights, span, narrow, add), _lanes(builder, sums, at, narrow), align=2)
+    _store_sum(builder, sums, at, terms, weights, span, shorts, product)
+
+
+@built_in(numba.void)
+def sum_byte_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms: Any, weights: Any, span: Any) -> None:
+    """As `sum_signed_rows`, for `COMMON_LANES` columns of unsigned bytes, and with a shift of 8.
+
+    A row is half as many uint16: the first half of the columns in their low bytes, the rest in their high bytes.
+    The low byte is left in when the high one is multiplied. That saves a step, and can only raise the bound a little.
+    """
+    halves, shorts = (ir.VectorType(ir.IntType(16), lanes) for lanes in (COMMON_LANES // 2, COMMON_LANES))
+    in_order = ir.VectorType(ir.IntType(32), COMMON_LANES)(list(range(COMMON_LANES)))
+
+    def product(term: Any, weight: Any) -> Any:
+        row = _row(builder, rows, builder.add(base, term), halves)
+        columns = builder.shuffle_vector(builder.shl(row, halves([8] * halves.count)), row, in_order)
+        return _high_half(builder, builder.zext, columns, weight)
+
+    _store_sum(builder, sums, at, terms, weights, span, shorts, product)
 
 
 @built_in(numba.void)
@@ -65,11 +84,11 @@ def sum_weighted_rows(
     """For `PRODUCT_LANES` float32 columns, `sums[at:] = sum(weights[p] * rows[terms[p], column:] for p in ...)`."""
     singles = ir.VectorType(ir.FloatType(), PRODUCT_LANES)
 
-    def add(total: Any, term: Any, weight: Any) -> Any:
+    def product(term: Any, weight: Any) -> Any:
         row = _lanes(builder, rows, builder.add(builder.mul(term, width), column), singles)
-        return builder.fadd(total, builder.fmul(builder.load(row, align=4), weight))
+        return builder.fmul(builder.load(row, align=4), weight)
 
-    builder.store(_sum_over(builder, terms, weights, span, singles, add), _lanes(builder, sums, at, singles), align=4)
+    _store_sum(builder, sums, at, terms, weights, span, singles, product)
 
 
 @built_in(numba.uint64)
@@ -92,15 +111,28 @@ def lowest_bit(builder: Any, mask: Any) -> Any:
     return builder.cttz(mask, ir.IntType(1)(1))
 
 
-def _sum_over(builder: Any, terms: Any, weights: Any, span: Any, vector: Any, add: Callable[..., Any]) -> Any:
-    """A total that stays in registers while `add` is given each term of the span, and its weight in every lane."""
+def _store_sum(
+    builder: Any, sums: Any, at: Any, terms: Any, weights: Any, span: Any, vector: Any, product: Callable[..., Any]
+) -> None:
+    """Sum in registers the `product` of each term of the span and its weight, which is given in every lane."""
+    add = builder.add if isinstance(vector.element, ir.IntType) else builder.fadd
     total = cgutils.alloca_once_value(builder, vector(None))
     start, stop = cgutils.unpack_tuple(builder, span)
     with cgutils.for_range(builder, stop, start=start) as loop:
         term, weight = (builder.load(builder.gep(array, [loop.index])) for array in (terms, weights))
         term, weight = builder.zext(term, start.type), _repeated(builder, weight, vector.count)
-        builder.store(add(builder.load(total), term, weight), total)
-    return builder.load(total)
+        builder.store(add(builder.load(total), product(term, weight)), total)
+    builder.store(builder.load(total), _lanes(builder, sums, at, vector), align=2)
+
+
+def _high_half(builder: Any, widen: Callable[..., Any], a: Any, b: Any) -> Any:
+    """`a * b >> 16` in 16-bit lanes, written so that LLVM makes one instruction of it."""
+    wide = ir.VectorType(ir.IntType(32), a.type.count)
+    return builder.trunc(builder.lshr(builder.mul(widen(a, wide), widen(b, wide)), wide([16] * wide.count)), a.type)
+
+
+def _row(builder: Any, rows: Any, number: Any, vector: Any) -> Any:
+    return builder.load(_lanes(builder, rows, builder.mul(number, number.type(vector.count)), vector), align=2)
 
 
 def _lanes(builder: Any, data: Any, at: Any, vector: Any) -> Any:

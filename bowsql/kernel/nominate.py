@@ -152,7 +152,7 @@ class _Search:
     def _first_cutoffs(self, own: Vectors, others: Vectors, best: int) -> Singles:
         floor = (self._floor if best else self._all_from) / BILLION
         # One term says nothing of a heap if another may lower the score, or if the highest scores bypass the heap.
-        is_telling = self._keep.all_from is None and not self._layout.signed_terms
+        is_telling = self._keep.all_from is None and not self._layout.first_common
         return first_cutoffs(own, others, self._layout.terms, best if is_telling else 0, floor)
 
     def _lay_out(self, vectors: Vectors, best: int, cutoffs: Singles) -> _Side:

@@ -1,7 +1,7 @@
 """A tile: a few thousand documents laid out so that comparing one document with all of them stays in cache.
 
-Terms are numbered from the commonest. The first few are stored as dense rows of 16-bit integers, which a processor
-multiplies 32 at a time; the others as postings.
+Signed terms come first, and the others are numbered from the commonest. For each signed or common term, a tile holds
+every document's weight as a small integer, which a processor multiplies dozens at a time. Rarer terms have postings.
 """
 
 from typing import NamedTuple
@@ -10,19 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bowsql.kernel.compiled import compiled, inlined
-from bowsql.kernel.lanes import DENSE_LANES, aligned_zeros
+from bowsql.kernel.lanes import COMMON_LANES, SIGNED_LANES, aligned_zeros
 from bowsql.kernel.vectors import Doubles, Integers, Positions, Rows, Singles, Vectors
 
 Shorts = NDArray[np.int16]
+UnsignedShorts = NDArray[np.uint16]
 
-# A weight is quantised by multiplying it by this and rounding up.
-SCALE = 32700.0
-# Two quantised weights, multiplied and shifted right by 16 bits, count in this unit. A sum of them cannot overflow.
-QUANTUM = 2**16 / SCALE**2
+# Weights are multiplied by these to fit 16 bits, or 8.
+SCALE, BYTE_SCALE = 32700.0, 254.0
+# What one unit is worth in a sum over common terms, and in one over signed terms. Neither sum can overflow 16 bits.
+COMMON_UNIT, SIGNED_UNIT = 2**8 / (SCALE * BYTE_SCALE), 2**16 / SCALE**2
 OUT_OF_REACH = 8.0
-# A term in this share of the documents costs less as a dense row than as postings.
-DENSE_SHARE = 1 / 24
-MOST_DENSE_TERMS = 1024
+# A term in this share of the documents costs less as a byte for each than as postings.
+COMMON_SHARE = 1 / 48
+MOST_COMMON_TERMS = 1024
 # With a threshold, what a row's rarer terms must add by themselves. Less skips more, but lets more pairs through.
 UNSKIPPED = 0.15
 
@@ -33,17 +34,19 @@ class Tile(NamedTuple):
     starts: Positions
     terms: Positions
     weights: Doubles
-    quantised: Shorts
-    # Where each row's search begins, where its dense terms end, and the most that the skipped ones can add to a score.
-    firsts: Positions
-    middles: Positions
+    scaled: Shorts
+    # Where each row's common terms begin, after the signed or skipped ones, and where its rare terms begin.
+    common_starts: Positions
+    rare_starts: Positions
+    # The most that a row's skipped terms can add to a score.
     skipped: Singles
-    # Columns. The dense rows are cut into slices: `dense[slice, term, lane]`.
-    dense: Shorts
-    # What a row's signed terms may lose by rounding, or 0 if it has none.
+    # The most that its signed terms can lose by rounding, or 0 if it has none.
     margins: Singles
+    # The same weights by term. The documents are cut into slices, as in `signed[slice, term, lane]`.
+    signed: Shorts
+    common: UnsignedShorts
     posting_starts: Positions
-    posting_rows: NDArray[np.uint16]
+    posting_rows: UnsignedShorts
     posting_weights: Singles
     # Each row's best pairs so far as a heap, and the score that a pair must reach to enter it.
     heaps: NDArray[np.int64]
@@ -54,73 +57,80 @@ class Layout(NamedTuple):
     """What the tiles of one search have in common."""
 
     terms: int
-    # The first terms are signed. They are among the dense ones.
-    signed_terms: int
-    dense_terms: int
+    # The numbers at which the common terms begin, after the signed ones, and the rare terms.
+    first_common: int
+    first_rare: int
     # A row's search skips its commonest terms while their length stays under this.
     skip: float
+    # The most rows in a tile, and enough tiles to keep the threads busy.
     size: int
     fewest: int
 
     @classmethod
-    def choose(
-        cls, vectors: Vectors, frequencies: Positions, signed_terms: int, floor: float, threads: int
-    ) -> "Layout":
-        rows, terms, skip = len(vectors.docs), len(frequencies), 0.0 if signed_terms else max(floor - UNSKIPPED, 0.0)
-        positive = frequencies[signed_terms:]
-        common = positive[positive >= DENSE_SHARE * rows][:MOST_DENSE_TERMS]
-        # One dense term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
-        is_dense = signed_terms or (skip < 0.5 and (common.astype(float) ** 2).sum() >= 0.05 * rows**2)
+    def choose(cls, vectors: Vectors, frequencies: Positions, signed: int, floor: float, threads: int) -> "Layout":
+        rows, terms, skip = len(vectors.docs), len(frequencies), 0.0 if signed else max(floor - UNSKIPPED, 0.0)
+        common = frequencies[signed:][frequencies[signed:] >= COMMON_SHARE * rows][:MOST_COMMON_TERMS]
+        # One common term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
+        scans = signed or (skip < 0.5 and (common.astype(float) ** 2).sum() >= 0.05 * rows**2)
         # Scanned sums should fit the first-level cache; otherwise few tiles mean few lookups of each term.
-        size = 4096 if is_dense else 32768 if skip else 24576
+        size = 4096 if scans else 32768 if skip else 24576
         # Every tile has a slot for every term, and those must not outgrow the weights themselves.
         size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
-        return cls(terms, signed_terms, signed_terms + len(common) if is_dense else 0, skip, size, 2 * threads + 1)
+        return cls(terms, signed, signed + len(common) if scans else 0, skip, size, 2 * threads + 1)
 
 
 def make_tile(vectors: Vectors, rows: Rows, layout: Layout, best: int, cutoffs: Singles, in_place: bool = True) -> Tile:
     """Lay out the given rows. In place, their terms take the room of the rows from the first to the last."""
     starts = np.append(np.uint32(0), np.cumsum(vectors.starts[rows + 1] - vectors.starts[rows], dtype=np.uint32))
-    weights, slices = int(starts[-1]), -(-len(rows) // DENSE_LANES)
+    weights, width = int(starts[-1]), -(-len(rows) // COMMON_LANES) * COMMON_LANES
     room = slice(vectors.starts[rows[0]], vectors.starts[rows[0]] + weights)
+    common_terms = layout.first_rare - layout.first_common
     tile = Tile(
         docs=vectors.docs[rows],
         starts=starts,
         terms=vectors.terms[room] if in_place else np.empty(weights, np.uint32),
         weights=vectors.weights[room] if in_place else np.empty(weights),
-        quantised=np.empty(weights if layout.dense_terms else 0, np.int16),
-        firsts=starts.copy(),
-        middles=starts.copy(),
+        scaled=np.empty(weights if layout.first_rare else 0, np.int16),
+        common_starts=starts.copy(),
+        rare_starts=starts.copy(),
         skipped=np.empty(len(rows), np.float32),
-        dense=aligned_zeros((slices, layout.dense_terms, DENSE_LANES), np.int16),
-        margins=aligned_zeros((slices * DENSE_LANES,), np.float32),
+        margins=aligned_zeros((width,), np.float32),
+        signed=aligned_zeros((width // SIGNED_LANES, layout.first_common, SIGNED_LANES), np.int16),
+        common=aligned_zeros((width // COMMON_LANES, common_terms, COMMON_LANES // 2), np.uint16),
         posting_starts=np.zeros(layout.terms + 2, np.uint32),
         posting_rows=np.empty(weights, np.uint16),
-        posting_weights=np.empty(weights, np.float32),
+        posting_weights=np.empty(0, np.float32),
         # Not `zeros`: a page that is read before it is written is mapped twice, and the second time stops all cores.
         heaps=np.full((len(rows), best), 0, np.int64),
-        cutoffs=aligned_zeros((slices * DENSE_LANES,), np.float32),
+        cutoffs=aligned_zeros((width,), np.float32),
     )
     tile.cutoffs[: len(rows)] = cutoffs[rows]
-    _lay_out(vectors, rows, layout, tile, np.empty(weights), starts.copy())
-    return tile
+    by_term = np.empty(weights)
+    _lay_out(vectors, rows, layout, tile, by_term)
+    # The other terms' postings served only for sorting.
+    rare = tile.posting_starts[layout.first_rare]
+    return tile._replace(
+        posting_starts=np.maximum(tile.posting_starts, rare) - rare,
+        posting_rows=tile.posting_rows[rare:].copy(),
+        posting_weights=by_term[rare:].astype(np.float32),
+    )
 
 
 @compiled
-def _lay_out(vectors: Vectors, rows: Rows, layout: Layout, tile: Tile, exact: Doubles, ends: Positions) -> None:
-    _post(vectors, rows, tile, exact)
-    _read_back(tile, layout.signed_terms, exact, ends)
+def _lay_out(vectors: Vectors, rows: Rows, layout: Layout, tile: Tile, by_term: Doubles) -> None:
+    _sort_by_term(vectors, rows, tile, by_term)
+    _fill(layout, tile, by_term)
     for i in range(len(rows)):
-        first, squares = tile.starts[i], 0.0
-        while first < tile.starts[i + 1] and squares + tile.weights[first] ** 2 < layout.skip**2:
-            squares += tile.weights[first] ** 2
-            first += np.uint32(1)
-        tile.firsts[i], tile.middles[i], tile.skipped[i] = first, max(tile.middles[i], first), np.sqrt(squares)
+        p, squares = tile.common_starts[i], 0.0
+        while p < tile.starts[i + 1] and squares + tile.weights[p] ** 2 < layout.skip**2:
+            squares += tile.weights[p] ** 2
+            p += np.uint32(1)
+        tile.common_starts[i], tile.rare_starts[i], tile.skipped[i] = p, max(tile.rare_starts[i], p), np.sqrt(squares)
 
 
 @inlined
-def _post(vectors: Vectors, rows: Rows, tile: Tile, exact: Doubles) -> None:
-    """Sort the rows' weights by term, into the postings and `exact`."""
+def _sort_by_term(vectors: Vectors, rows: Rows, tile: Tile, by_term: Doubles) -> None:
+    """Make postings of all the rows' weights."""
     places = tile.posting_starts
     for row in rows:
         for p in range(vectors.starts[row], vectors.starts[row + 1]):
@@ -131,24 +141,29 @@ def _post(vectors: Vectors, rows: Rows, tile: Tile, exact: Doubles) -> None:
         for p in range(vectors.starts[rows[i]], vectors.starts[rows[i] + 1]):
             place = places[vectors.terms[p] + 1]
             places[vectors.terms[p] + 1] += 1
-            tile.posting_rows[place], exact[place] = i, vectors.weights[p]
+            tile.posting_rows[place], by_term[place] = i, vectors.weights[p]
 
 
 @inlined
-def _read_back(tile: Tile, signed_terms: int, exact: Doubles, ends: Positions) -> None:
-    """Fill the rows from the postings, which sorts each by term."""
-    # Rounding moves each factor by up to 1 / SCALE, and the shift takes up to a quantum from each product.
-    margin = 2 * np.sqrt(signed_terms) / SCALE + (signed_terms + 1) * QUANTUM
-    for term in range(len(tile.posting_starts) - 2):
+def _fill(layout: Layout, tile: Tile, by_term: Doubles) -> None:
+    """Write the rows from the postings, which sorts each by term, and the small integers."""
+    ends = tile.starts.copy()
+    # Rounding moves each factor by up to half of 1 / SCALE, and the shift takes up to a unit from each product.
+    margin = np.sqrt(layout.first_common) / SCALE + (layout.first_common + 1) * SIGNED_UNIT
+    for term in range(layout.terms):
         for p in range(tile.posting_starts[term], tile.posting_starts[term + 1]):
-            row = tile.posting_rows[p]
-            tile.terms[ends[row]], tile.weights[ends[row]], tile.posting_weights[p] = term, exact[p], exact[p]
-            if term < tile.dense.shape[1]:
-                quantised = np.ceil(exact[p] * SCALE)
-                if term < signed_terms:
-                    tile.margins[row] = margin
-                # At least 256 keeps a product of positive terms from vanishing.
-                tile.quantised[ends[row]] = quantised if term < signed_terms else max(quantised, 256)
-                tile.dense[row // DENSE_LANES, term, row % DENSE_LANES] = tile.quantised[ends[row]]
-                tile.middles[row] += 1
+            row, weight = tile.posting_rows[p], by_term[p]
+            place = ends[row]
             ends[row] += 1
+            tile.terms[place], tile.weights[place] = term, weight
+            if term < layout.first_common:
+                tile.scaled[place], tile.margins[row] = np.rint(weight * SCALE), margin
+                tile.signed[row // SIGNED_LANES, term, row % SIGNED_LANES] = tile.scaled[place]
+                tile.common_starts[row] = tile.rare_starts[row] = ends[row]
+            elif term < layout.first_rare:
+                # Rounded up, so that products are upper bounds; and at least 256, so that no product vanishes.
+                tile.scaled[place] = max(int(weight * SCALE) + 1, 256)
+                half, lane = divmod(row % COMMON_LANES, COMMON_LANES // 2)
+                byte = int(weight * BYTE_SCALE) + 1
+                tile.common[row // COMMON_LANES, term - layout.first_common, lane] |= byte << (8 * half)
+                tile.rare_starts[row] = ends[row]
