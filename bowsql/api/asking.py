@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 
 class Asking(Commands):
-    def recommend(self, *ids: object, unlike: object = (), n: int | None = 10) -> Result:
+    def recommend(self, *ids: object, unlike: object = (), n: int | None = 10, where: str | None = None) -> Result:
         """Documents for someone who liked these and not those in `unlike`, with the words that explain each."""
         from bowsql.mining.recommend.command import recommend
 
         unliked = [] if unlike is None else self._flattened([unlike])
         with self._session() as session:
-            return recommend(session, self._flattened(ids), unliked, row_limit(n))
+            return recommend(session, self._flattened(ids), unliked, row_limit(n), where)
 
     def summarize(self, id: object = None, n: int | None = 3, *, cluster: int | str | None = None) -> Result:
         """The most representative sentences of a document, or of a cluster, in their order."""

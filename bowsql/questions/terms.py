@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bowsql.output.result import Result
-from bowsql.pipeline.lookup import find_documents, find_partition
+from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.recipe import weighing
 from bowsql.pipeline.session import Session
+from bowsql.questions.served import find_served
 from bowsql.settings import parse_option
 
 
 def terms(session: Session, id: object, n: int | None) -> Result:
-    (document,) = find_documents(session, [id])
+    (document,) = find_served(session, [id])
     found = session.fetch(
         "questions/terms", session.stored.documents_terms, session.stored.vocabulary, id=document.id, n=n
     )

@@ -1,7 +1,9 @@
 -- One row is a kept pair, the closest first.
 select s.* from {{ similarity }} s
+join {{ served }} a on a.id = s.aid
+join {{ served }} b on b.id = s.bid
 {% if settings.partition_by and part is not none %}
-join {{ bowsql_parts }} p on p.part_value = s.{{ settings.partition_by | name }} and p.part = {{ part }}
+where a.part = {{ part }}
 {% endif %}
 order by s.similarity desc, s.bid, s.aid
 {{ first_rows(n) }}

@@ -1,6 +1,7 @@
 -- One row is a stored neighbour of one document.
-select rank, neighbor_id as id, neighbor_title as title, similarity
+select n.rank, n.neighbor_id as id, n.neighbor_title as title, n.similarity, s.id is not null as is_served
 from {{ neighbors }} n
-where id = {{ id | literal }}
-order by rank
+left join {{ served }} s on s.id = n.neighbor_id
+where n.id = {{ id | literal }}
+order by n.rank
 {{ first_rows(n) }}

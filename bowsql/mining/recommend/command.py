@@ -4,37 +4,46 @@ from collections.abc import Sequence
 
 from bowsql.errors import UsageError
 from bowsql.output.result import Result
-from bowsql.pipeline.lookup import Document, find_documents
+from bowsql.pipeline.lookup import Document
 from bowsql.pipeline.scoring import cosines
-from bowsql.pipeline.session import Session
+from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.served import find_served, served
 
 # A dislike says less about what is wanted than a like does.
 UNLIKE_WEIGHT = 0.5
 WORDS_SHOWN = 5
 
 
-def recommend(session: Session, like: Sequence[object], unlike: Sequence[object], n: int | None) -> Result:
+def recommend(
+    session: Session, like: Sequence[object], unlike: Sequence[object], n: int | None, where: str | None
+) -> Result:
     if not like:
         raise UsageError("`recommend` needs the id of at least one liked document.")
-    named = find_documents(session, [*like, *unlike])
+    named = find_served(session, [*like, *unlike])
     liked, unliked = named[: len(like)], named[len(like) :]
     _check_choice(session, liked, unliked)
 
     liked_weights = _weights(session, liked)
     towards = centroid(session, liked_weights)
     away = centroid(session, _weights(session, unliked)) if unliked else None
-    corpus = session.tables["documents_terms"]
-    session.stage(
+    corpus = session.stored.documents_terms
+    best = session.stage(
         "mining/recommend/best",
+        served(session, where),
         towards=cosines(session, towards, corpus),
         against=away and cosines(session, away, corpus),
         unlike_weight=UNLIKE_WEIGHT,
         named=[document.doc for document in named],
         n=n,
     )
+    best_weights = session.stage("mining/recommend/best_weights", best, corpus)
     found = session.fetch(
         "mining/recommend/explained",
-        liked_scores=cosines(session, liked_weights, session.stage("mining/recommend/best_weights")),
+        best,
+        best_weights,
+        session.stored.vocabulary,
+        session.stored.bowsql_documents,
+        liked_scores=cosines(session, liked_weights, best_weights),
         liked=towards,
         unliked=away,
         unlike_weight=UNLIKE_WEIGHT,
@@ -47,13 +56,15 @@ def recommend(session: Session, like: Sequence[object], unlike: Sequence[object]
     return Result(found, notes=notes, unshown=["closest_to"] * (len(set(liked)) == 1))
 
 
-def centroid(session: Session, vectors: str) -> str:
+def centroid(session: Session, vectors: str) -> Relation:
     """A scratch table of the one unit-length vector that stands for these."""
     return session.stage("mining/recommend/centroid", vectors=vectors)
 
 
-def _weights(session: Session, documents: Sequence[Document]) -> str:
-    return session.inline("mining/recommend/weights", ids=[document.id for document in documents])
+def _weights(session: Session, documents: Sequence[Document]) -> Relation:
+    return session.inline(
+        "mining/recommend/weights", session.stored.documents_terms, ids=[document.id for document in documents]
+    )
 
 
 def _check_choice(session: Session, liked: Sequence[Document], unliked: Sequence[Document]) -> None:

@@ -11,12 +11,11 @@ from bowsql.errors import NotFoundError, RefusedError, UsageError
 from bowsql.mining.recommend.command import centroid
 from bowsql.mining.summarize.sentences import split_sentences
 from bowsql.output.result import Result, counted
-from bowsql.pipeline import store
-from bowsql.pipeline.lookup import find_documents
+from bowsql.pipeline.results import stored_results
 from bowsql.pipeline.scoring import cosines
-from bowsql.pipeline.session import Session
-from bowsql.pipeline.texts import Texts
-from bowsql.questions.new_texts import check_analysis, weigh_texts
+from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.new_texts import check_analysis, given_texts, weigh_texts
+from bowsql.questions.served import find_served, served
 
 # A cluster's sentences come from this many of its most typical documents.
 TYPICAL_DOCUMENTS = 50
@@ -43,18 +42,19 @@ def summarize(session: Session, id: object, cluster: object, n: int | None) -> R
         raise RefusedError(f"A summary has at most {MOST_SENTENCES} sentences. -n none gives all, with their scores.")
     check_analysis(session)
     if cluster is None:
-        (document,) = find_documents(session, [id])
+        (document,) = find_served(session, [id])
         subject, whole, ids, notes = f"Document {document.id}", None, [document.id], list[str]()
     else:
         subject = f"Cluster {cluster}"
         whole, ids, notes = _cluster(session, cluster)
 
     sentences = _read_sentences(session, ids) if ids else []
-    shortlist = _shortlist(session, sentences, whole, n) if sentences else []
+    relations = _shortlist(session, sentences, whole, n) if sentences else ()
+    shortlist = session.rows("state/all_rows", rows=relations[0], order="doc", n=None) if relations else []
     if n is None or not shortlist:
         picked: Sequence[int] = range(len(sentences))[:n]
     else:
-        picked = sorted(_pick(session, shortlist, n))
+        picked = sorted(_pick(session, shortlist, session.inline("mining/summarize/shortlist_weights", *relations), n))
     if not sentences:
         notes.append(f"{subject} has no sentences to summarize.")
     elif not shortlist:
@@ -70,16 +70,18 @@ def _cluster(session: Session, cluster: object) -> tuple[str, list[int | str], l
     """A cluster's centroid, the ids of its most typical documents, and a note that says so."""
     if not (str(cluster).isdecimal() and len(str(cluster)) < 10):
         raise UsageError(f"--cluster takes a cluster's number, not {cluster!r}.")
-    if not store.has_results(session, "clusters"):
-        raise NotFoundError("The corpus has no clusters, or has changed since. Run `bowsql cluster` first.")
-    number = int(str(cluster))
-    size = session.first("mining/summarize/cluster_size", cluster=number)
+    if "clusters" not in stored_results(session):
+        raise NotFoundError("The corpus has no clusters. Run `bowsql cluster` first.")
+    number, stored = int(str(cluster)), session.stored
+    size = session.first("mining/summarize/cluster_size", stored.clusters, cluster=number)
     if not size.documents:
         raise NotFoundError(f"There is no cluster {number}. Choose one from {size.lowest} to {size.highest}.")
-    members = session.inline("mining/summarize/members", cluster=number)
+    members = session.inline("mining/summarize/members", stored.documents_terms, stored.clusters, cluster=number)
     whole = centroid(session, members)
     scores = cosines(session, whole, members)
-    typical = session.rows("questions/ranked", scores=scores, measure="score", except_doc=None, n=TYPICAL_DOCUMENTS)
+    typical = session.rows(
+        "questions/ranked", scores, served(session), measure="score", except_doc=None, n=TYPICAL_DOCUMENTS
+    )
     note = f"Cluster {number} has {counted(size.documents, 'document')}"
     note += f"; the sentences come from the {len(typical)} most typical." if 0 < len(typical) < size.documents else "."
     return whole, [row.id for row in typical], [note]
@@ -87,36 +89,37 @@ def _cluster(session: Session, cluster: object) -> tuple[str, list[int | str], l
 
 def _read_sentences(session: Session, ids: Sequence[int | str]) -> list[Sentence]:
     """The documents' sentences, cut from the text that the analyser reads."""
-    sources = session.stage("mining/summarize/sources", "roster", ids=ids)
-    Texts(session, sources).define(())
+    numbered = session.inline("questions/served_among", served(session), ids=ids).called("numbered")
+    sources = session.inline("mining/summarize/sources", session.stored.documents, ids=ids)
+    texts = session.inline("text/texts", numbered, documents=sources)
     return [
         Sentence(row.id, row.part, position, text)
-        for row in session.rows("mining/summarize/texts")
+        for row in session.rows("mining/summarize/texts", texts, numbered)
         for position, text in enumerate(split_sentences(row.body, session.settings.language), 1)
     ]
 
 
-def _shortlist(session: Session, sentences: Sequence[Sentence], whole: str | None, n: int | None) -> list[Any]:
-    """The sentences closest to the whole, by default their own centroid. Each is known by its place in the list."""
-    numbers = pa.array(range(len(sentences)), pa.int32())
-    parts, bodies = [sentence.part for sentence in sentences], [sentence.text for sentence in sentences]
-    roster = session.load("roster", pa.table({"doc": numbers, "id": numbers, "part": parts, "body": bodies}))
-    weights = weigh_texts(session, Texts(session, roster))
+def _shortlist(
+    session: Session, sentences: Sequence[Sentence], whole: str | None, n: int | None
+) -> tuple[Relation, Relation]:
+    """The sentences closest to the whole, by default their own centroid, and the vectors of all, by their places."""
+    texts = given_texts(session, [sentence.text for sentence in sentences], sentences[0].part)
+    weights = weigh_texts(session, texts)
     shortlist = session.stage(
         "mining/summarize/shortlist",
+        weights,
+        texts.documents,
         scores=cosines(session, weights, whole or centroid(session, weights)),
         fewest_terms=FEWEST_TERMS,
         n=None if n is None else max(SHORTLIST, SHORTLIST_PER_SENTENCE * n),
     )
-    return session.rows("questions/all_rows", rows=shortlist, order="doc", n=None)
+    return shortlist, weights
 
 
-def _pick(session: Session, shortlist: Sequence[Any], n: int) -> list[int]:
+def _pick(session: Session, shortlist: Sequence[Any], weights: Relation, n: int) -> list[int]:
     """One at a time, the most relevant sentence, marked down by its highest cosine with a picked one."""
     numbers, relevance, is_fragment = map(np.array, zip(*shortlist, strict=True))
-    pairs = session.engine.fetch(
-        session.all_of(cosines(session, session.inline("mining/summarize/shortlist_weights"), None))
-    )
+    pairs = session.read(cosines(session, weights, None))
     a, b = (np.searchsorted(numbers, pairs[side].to_numpy()) for side in ("adoc", "bdoc"))
     overlap = np.eye(len(numbers))
     overlap[a, b] = overlap[b, a] = pairs["similarity"].to_numpy()

@@ -1,5 +1,5 @@
 -- One row is a document to recommend, with its cosine to the liked documents less a share of that to the unliked ones.
-select doc, score
+select d.doc, d.id, d.title, s.score
 from (
     {% if against %}
     select l.bdoc as doc, {{ rounded('l.similarity - ' ~ unlike_weight | literal ~ ' * coalesce(u.similarity, 0)') }} as score
@@ -8,7 +8,8 @@ from (
     {% else %}
     select bdoc as doc, similarity as score from {{ towards }} l
     {% endif %}
-) scored
-where score > 0 and doc not in ({{ named | join(', ') }})
-order by score desc, doc
+) s
+join {{ served }} d on d.doc = s.doc
+where s.score > 0 and d.doc not in ({{ named | join(', ') }})
+order by s.score desc, d.id
 {{ first_rows(n) }}

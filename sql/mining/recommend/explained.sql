@@ -2,7 +2,7 @@
 with parts as (
     {% set weight = 'l.freq_norm - ' ~ unlike_weight | literal ~ ' * coalesce(u.freq_norm, 0)' if unliked else 'l.freq_norm' %}
     select t.bowsql_doc as doc, t.bowsql_term, {{ rounded('t.freq_norm * (' ~ weight ~ ')') }} as contribution
-    from {{ recommend_best_weights }} t
+    from {{ best_weights }} t
     join {{ liked }} l on l.bowsql_term = t.bowsql_term
     {% if unliked %}
     left join {{ unliked }} u on u.bowsql_term = t.bowsql_term
@@ -23,13 +23,14 @@ reasons as (
 ),
 
 closest as (
-    select bdoc as doc, {{ first_by('adoc', '-similarity, adoc') }} as liked_doc from {{ liked_scores }} s group by bdoc
+    select s.bdoc as doc, {{ first_by('l.id', '-s.similarity, l.id') }} as liked_id
+    from {{ liked_scores }} s
+    join {{ bowsql_documents }} l on l.doc = s.adoc
+    group by s.bdoc
 )
 
-select cast(row_number() over (order by r.score desc, r.doc) as integer) as rank, d.id, d.title, r.score, l.id as closest_to, w.words
-from {{ recommend_best }} r
-join {{ bowsql_documents }} d on d.doc = r.doc
+select cast(row_number() over (order by r.score desc, r.id) as integer) as rank, r.id, r.title, r.score, c.liked_id as closest_to, w.words
+from {{ best }} r
 left join reasons w on w.doc = r.doc
 left join closest c on c.doc = r.doc
-left join {{ bowsql_documents }} l on l.doc = c.liked_doc
 order by rank

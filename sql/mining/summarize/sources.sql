@@ -1,6 +1,5 @@
 -- One row is a document that sentences are taken from. Where tags will be dropped, those that end a block become blank lines.
 {% set blocks = '(?i)</?(p|br|div|li|tr|h[1-6]|title|blockquote)([ \t\r\n/][^<>]*)?>' %}
-select b.doc, b.id, b.part, {{ replace_matches('d.body', blocks, '\n\n') if settings.strip_html else 'd.body' }} as body
+select d.id, {{ replace_matches('d.body', blocks, '\n\n') if settings.strip_html else 'd.body' }} as body
 from {{ documents }} d
-join {{ bowsql_documents }} b on b.id = d.id
 where d.id in ({{ ids | map('literal') | join(', ') }})
