@@ -19,25 +19,44 @@ def recipe_terms(body):
     return Counter(word if len(word) < 3 else porter.stemWord(word) for word in words if word not in STOP_WORDS)
 
 
+def weight(weighting, count, df, n, relative_length):
+    return {
+        "binary": 1,
+        "tf": count,
+        "idf": 1 + math.log(n / df),
+        "tfidf": count * math.log(n / df),
+        "log-tfidf": (1 + math.log(count)) * (1 + math.log(n / df)),
+        "smooth-tfidf": count * (1 + math.log((1 + n) / (1 + df))),
+        "bm25": math.log(1 + (n - df + 0.5) / (df + 0.5)) * count / (count + 1.2 * (0.25 + 0.75 * relative_length)),
+    }[weighting]
+
+
+class Weighing:
+    """The weights that some documents give. A term that they lack is taken to have been in one of them."""
+
+    def __init__(self, counts, weighting="log-tfidf", low=1, high=math.inf, most=None):
+        self.n, self.weighting = len(counts), weighting
+        self.df, totals = Counter(term for bag in counts.values() for term in bag), sum(counts.values(), Counter())
+        self.included = set(
+            sorted((t for t in self.df if low <= self.df[t] <= high), key=lambda t: (-totals[t], t))[:most]
+        )
+        self.includes_unseen = low <= 1 <= high and len(self.included) < (most or math.inf)
+        self.mean = sum(totals[term] for term in self.included) / self.n or 1
+
+    def includes(self, term):
+        return term in self.included if term in self.df else self.includes_unseen
+
+    def unit_vector(self, bag):
+        kept = {term: count for term, count in bag.items() if self.includes(term)}
+        length = sum(kept.values()) / self.mean
+        vector = {t: weight(self.weighting, c, self.df[t] or 1, self.n, length) for t, c in kept.items()}
+        return {t: w / (math.hypot(*vector.values()) or 1) for t, w in vector.items()}
+
+
 def unit_vectors(counts, weighting="log-tfidf", low=1, high=math.inf):
     """From {id: Counter} to {id: {term: weight}}."""
-    n, df = len(counts), Counter(term for bag in counts.values() for term in bag)
-    kept = {id: {t: c for t, c in bag.items() if low <= df[t] <= high} for id, bag in counts.items()}
-    mean = sum(sum(bag.values()) for bag in kept.values()) / n
-
-    def weight(c, d, length):
-        return {
-            "binary": 1,
-            "tf": c,
-            "idf": 1 + math.log(n / d),
-            "tfidf": c * math.log(n / d),
-            "log-tfidf": (1 + math.log(c)) * (1 + math.log(n / d)),
-            "smooth-tfidf": c * (1 + math.log((1 + n) / (1 + d))),
-            "bm25": math.log(1 + (n - d + 0.5) / (d + 0.5)) * c / (c + 1.2 * (0.25 + 0.75 * length / mean)),
-        }[weighting]
-
-    vectors = {id: {t: weight(c, df[t], sum(bag.values())) for t, c in bag.items()} for id, bag in kept.items()}
-    return {id: {t: w / (math.hypot(*v.values()) or 1) for t, w in v.items()} for id, v in vectors.items()}
+    weighing = Weighing(counts, weighting, low, high)
+    return {id: weighing.unit_vector(bag) for id, bag in counts.items()}
 
 
 def cosine(a, b):
