@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from bowsql.errors import UsageError
 from bowsql.pipeline.session import Session
+from bowsql.sources.source import Source
 
 _DATABASE_MARKS = (b"DUCK", b"SQLite format 3")
 
@@ -27,10 +28,11 @@ def check_against_inputs(path: str | os.PathLike[str], inputs: Iterable[str]) ->
 def check_against_corpus(session: Session, path: str | os.PathLike[str]) -> None:
     if not Path(path).is_file():
         return
-    texts = [session.state.loading.source or ""]
+    source = Source.from_json(stored) if (stored := session.state.loading.source) else Source()
+    texts = [source.query or "", source.table or ""]
     if session.engine.has_information_schema:
         texts += [row.view_definition or "" for row in session.rows("lookup/view_definitions")]
-    named = [name for text in texts for name in _paths_in(text, quoted_only=True)]
+    named = [name for text in texts for name in _paths_in(text)]
     named += filter(None, [session.settings.stop_words, session.settings.synonyms])
     files = session.read(session.stored.bowsql_files)["path"].to_pylist() if session.state.build else []
     if str(Path(path).resolve()) in files or _is_among(path, named):
@@ -39,13 +41,12 @@ def check_against_corpus(session: Session, path: str | os.PathLike[str]) -> None
         )
 
 
-def _paths_in(text: str, quoted_only: bool = False) -> Iterator[str]:
+def _paths_in(text: str) -> Iterator[str]:
     """All that could be a path: a URL's, and each string or name in SQL."""
     yield from (quoted.replace("''", "'") for quoted in re.findall(r"'((?:[^']|'')+)'", text))
-    if not quoted_only:
-        yield from re.findall(r'"([^"]+)"', text)
-        yield from re.findall(r"[^\s'\",;()]+\.\w+", text)
-        yield unquote(text.partition(":///")[2].partition("?")[0])
+    yield from re.findall(r'"([^"]+)"', text)
+    yield from re.findall(r"[^\s'\",;()]+\.\w+", text)
+    yield unquote(text.partition(":///")[2].partition("?")[0])
 
 
 def _is_among(path: str | os.PathLike[str], patterns: Iterable[str], or_inside: bool = False) -> bool:

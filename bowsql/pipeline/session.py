@@ -129,7 +129,7 @@ class Session:
         for relation in relations:
             self.engine.drop(relation)
 
-    def matching(self, rows: Relation, keys: str, *, negated: bool = False, **column: str) -> Relation:
+    def matching(self, rows: Relation, keys: str, /, *, negated: bool = False, **column: str) -> Relation:
         """The rows whose value is among the keys. With `bowsql_doc="doc"`, their `bowsql_doc` is a key's `doc`."""
         ((own, key),) = column.items()
         return self.inline("state/matching", rows=rows, keys=keys, column=own, key=key, negated=negated).called(
@@ -155,7 +155,7 @@ class Session:
         columns = [column for column in self._columns(kind or name, rows) if column.source in present]
         self.engine.edit(name, key or TABLES[kind or name].layout.key, updated=self._as_rows(rows, columns))
 
-    def delete(self, name: str, keys: str = "", **columns: str) -> None:
+    def delete(self, name: str, keys: str = "", /, **columns: str) -> None:
         """Delete the rows that equal a key. With `aid="id"`, their `aid` is a key's `id`. With no keys, all go."""
         matched = [Column(own, "given", key) for own, key in columns.items()]
         self.engine.edit(name, (), deleted=self._as_rows(keys, matched) if keys else Rows("", ()))
