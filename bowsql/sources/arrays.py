@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
 
@@ -10,12 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 TEXT = pa.string()
-PARSED_FROM_TEXT = {
-    frozenset({bool}): pa.bool_(),
-    frozenset({int}): pa.int64(),
-    frozenset({float}): pa.float64(),
-    frozenset({int, float}): pa.float64(),
-}
+# Values that are nested deeper are kept as JSON text.
+DEEPEST = 30
 
 
 def text_array(texts: Sequence[str | None]) -> pa.Array:
@@ -54,35 +51,44 @@ def value_as_text(value: object) -> str | None:
 
 def from_values(raw: Iterable[object]) -> pa.Array:
     """An array of the type that the values share, or of text if they share none."""
-    values = list(map(plain_value, raw))
-    kinds = frozenset(map(type, values)) - {type(None)}
-    try:
-        if not kinds:
-            return pa.nulls(len(values))
-        if kinds in PARSED_FROM_TEXT:
-            return text_array([None if each is None else repr(each) for each in values]).cast(PARSED_FROM_TEXT[kinds])
+    values = list(raw)
+    if not (kinds := set(map(type, values)) - {type(None)}) <= {str, int, bool}:
+        values = list(map(plain_value, values))
+        kinds = set(map(type, values)) - {type(None)}
+    # Arrow has no type for some values.
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):
         if kinds == {date, datetime}:
             return pa.array([datetime.fromordinal(each.toordinal()) if type(each) is date else each for each in values])
-        if len(kinds) == 1 and kinds != {str}:
-            return pa.array(values)
-    except (pa.ArrowException, OverflowError, UnicodeError):
-        pass  # Arrow has no type for these values.
+        if kinds == {int, float}:
+            return pa.array([each and float(each) for each in values], pa.float64())  # type: ignore[arg-type]
+        if len(kinds) < 2 and _depth((array := pa.array(values)).type) <= DEEPEST:
+            return array
     return text_array(list(map(value_as_text, values)))
 
 
+def _depth(kind: pa.DataType) -> int:
+    return 1 + max((_depth(kind.field(number).type) for number in range(kind.num_fields)), default=0)
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind))
+
+
 def plain_type(kind: pa.DataType) -> pa.DataType:
-    """The type without an in-memory layout (dictionary, view, large) that databases have no use for."""
+    """The type without an in-memory layout (dictionary, view, large) or a width that databases have no use for."""
     if pa.types.is_dictionary(kind):
         return plain_type(kind.value_type)
     if isinstance(kind, pa.BaseExtensionType) or kind in (pa.large_string(), pa.string_view()):
         return TEXT
     if kind in (pa.large_binary(), pa.binary_view()):
         return pa.binary()
-    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+    if pa.types.is_decimal(kind):
+        return pa.decimal128(kind.precision, kind.scale) if kind.precision <= 38 else TEXT
+    if is_list(kind) or pa.types.is_fixed_size_list(kind):
         return pa.list_(plain_type(kind.value_type))
     if pa.types.is_struct(kind):
         return pa.struct([field.with_type(plain_type(field.type)) for field in kind])
-    return kind
+    return pa.float32() if kind == pa.float16() else kind
 
 
 def plain(column: pa.Array) -> pa.Array:
@@ -130,7 +136,7 @@ def common_type(kinds: Iterable[pa.DataType]) -> pa.DataType:
         common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
     except pa.ArrowException:
         return TEXT
-    return TEXT if pa.types.is_null(common) else common
+    return TEXT if pa.types.is_null(common) else plain_type(common)
 
 
 def empty_as_null(column: pa.Array) -> pa.Array:

@@ -1,7 +1,10 @@
 """Which columns of a source hold the id, the title and the body."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bowsql.errors import SourceError
 from bowsql.sources.options import SourceOptions, UsualColumns
@@ -10,11 +13,12 @@ DOCUMENT_COLUMNS = ("id", "title", "body")
 BODY_NAMES = ("body", "text")
 NO_COLUMN = "none"
 MOST_NAMES_LISTED = 30
+POSITION = re.compile(r"#[1-9][0-9]{0,8}")
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The chosen columns, as the source spells them."""
+    """The chosen columns, as `labels` spells them."""
 
     id: str | None
     title: str | None
@@ -22,12 +26,13 @@ class Columns:
     keep: tuple[str, ...]
     # The names that the kept columns are stored under.
     kept_as: tuple[str, ...] = field(default=(), compare=False)
-    # What the ids are relative to, if they are paths.
+    # These two are as in `UsualColumns`.
     folder: str | None = field(default=None, compare=False)
+    types: tuple[tuple[str, str, str], ...] = field(default=(), compare=False)
 
     def as_usual(self, folder: str | None = None) -> UsualColumns:
         """What later loads need not say again. `folder` stands in if this source was no folder of documents."""
-        return UsualColumns(self.id, self.title, self.body, folder=self.folder or folder)
+        return UsualColumns(self.id, self.title, self.body, folder=self.folder or folder, types=self.types)
 
     @property
     def names(self) -> list[str]:
@@ -35,9 +40,16 @@ class Columns:
         return [name for name in dict.fromkeys([self.id, self.title, *self.body, *self.keep]) if name is not None]
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """A column's name without what users do not mean by it: letter case and stray white space."""
     return " ".join(name.split()).casefold()
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """A name for each column that is its own: `#4` for the fourth, if its name is blank or repeated."""
+    count = Counter(names)
+    return [name if name.strip() and count[name] == 1 else f"#{number}" for number, name in enumerate(names, start=1)]
 
 
 def holds_body(names: Iterable[str], options: SourceOptions) -> bool:
@@ -47,8 +59,7 @@ def holds_body(names: Iterable[str], options: SourceOptions) -> bool:
 
 def wanted_names(options: SourceOptions) -> list[str]:
     """Every name that `choose_columns` may look for."""
-    usual = filter(None, [options.usual.id, options.usual.title, *options.usual.body, *options.usual.keep])
-    return [options.id or "id", options.title or "title", *(options.body or BODY_NAMES), *options.keep, *usual]
+    return [*options.names, "id", "title", *(() if options.body else BODY_NAMES)]
 
 
 def listing(names: Iterable[str]) -> str:
@@ -57,60 +68,67 @@ def listing(names: Iterable[str]) -> str:
     return ", ".join(shown[:MOST_NAMES_LISTED] + ["..."] * (len(shown) > MOST_NAMES_LISTED)) or "none"
 
 
-def choose_columns(names: Sequence[str], options: SourceOptions, source: str) -> Columns:
-    """Match the options, or the default names, to a source's columns."""
+def choose_columns(names: Sequence[str], options: SourceOptions, source: str, hint: str = "") -> Columns:
+    """Match the options, or the default names, to a source's columns. `hint` ends the error for a missing one."""
+    usual, own, places = options.usual, labels(names), defaultdict(list)
+    for place, name in enumerate(names):
+        places[fold(name)].append(place)
+    constants = {fold(name): name for name, _ in options.constants if fold(name) not in places}
 
-    def find(wanted: str) -> str | None:
-        alike = [name for name in names if fold(name) == fold(wanted)]
-        matches = [name for name in alike if name == wanted] or alike
-        if len(matches) > 1:
-            raise SourceError(f"{source} has several columns named {wanted!r}: {listing(matches)}. Rename one.")
-        return matches[0] if matches else None
+    def find(wanted: str, is_given: bool = False) -> str | None:
+        alike = places.get(fold(wanted), [])
+        if len(matches := [place for place in alike if names[place] == wanted] or alike) > 1:
+            positions = listing(f"#{place + 1}" for place in matches)
+            raise SourceError(f"{source} has several columns named {wanted!r}. Name one by its position: {positions}.")
+        if not matches and POSITION.fullmatch(wanted) and int(wanted[1:]) <= len(own):
+            # A remembered position is not to pick some other column of a source that is laid out differently.
+            label = own[int(wanted[1:]) - 1]
+            return label if is_given or label == wanted else None
+        return own[matches[0]] if matches else constants.get(fold(wanted))
+
+    def missing(problem: str) -> SourceError:
+        return SourceError(f"{source} has no column {problem} columns are: {listing([*names, *constants])}.{hint}")
 
     def require(wanted: str, option: str) -> str:
-        if (name := find(wanted)) is None:
-            raise SourceError(f"{source} has no column {wanted!r} for {option}. Its columns are: {listing(names)}.")
-        return name
-
-    def default_body() -> str:
-        if not options.header and len(names) == 1:
-            return names[0]
-        if (name := next(filter(None, map(find, BODY_NAMES)), None)) is None:
-            raise SourceError(
-                f"{source} has no column named body or text. Choose one with --body; its columns are: {listing(names)}."
-            )
+        if (name := find(wanted, is_given=True)) is None:
+            raise missing(f"{wanted!r} for {option}. Its")
         return name
 
     def chosen(given: str | None, usual: str | None, default: str) -> str | None:
-        if given is None:
+        if not given:
             return find(usual or default) or find(default)
         return None if given == NO_COLUMN and not find(given) else require(given, f"--{default}")
 
-    def updates_only() -> bool:
-        has_more = chosen(options.title or None, usual.title, "title") or kept_as
-        return bool(chosen(options.id or None, usual.id, "id") and has_more) and not any(
-            map(find, usual.body + BODY_NAMES)
-        )
+    def default_body() -> tuple[str, ...]:
+        absent = [name for name in usual.body if not find(name)]
+        if usual.body and not absent:
+            return tuple(require(name, "--body") for name in usual.body)
+        if name := own[0] if not options.header and len(own) == 1 else next(filter(None, map(find, BODY_NAMES)), None):
+            return (name,)
+        if options.body_optional and id_column and (title or kept_as) and len(absent) == len(usual.body):
+            return ()
+        wanted = f"{absent[0]!r}, which the corpus's bodies came from" if absent else "named body or text"
+        raise missing(f"{wanted}. Choose one with --body; its")
 
-    if NO_COLUMN in options.keep and not find(NO_COLUMN):
-        named = tuple(name for name in options.keep if name != NO_COLUMN)
-        options = replace(options, keep=named, usual=replace(options.usual, keep=()))
-    stored = [*DOCUMENT_COLUMNS, *map(fold, options.keep)]
-    for name in options.keep:
-        if stored.count(fold(name)) > 1 or fold(name).startswith("bowsql_"):
+    forgets = NO_COLUMN in options.keep and not find(NO_COLUMN)
+    kept, asked = _kept(options, forgets), set(options.keep)
+    kept_as = (*kept.values(), *(name for name in usual.keep if not forgets and fold(name) not in kept and find(name)))
+    body = tuple(require(name, "--body") for name in options.body)
+    id_column, title = chosen(options.id, usual.id, "id"), chosen(options.title, usual.title, "title")
+    body = body or default_body()
+    keep = tuple(require(name, "--keep" if name in asked else "--type") for name in kept_as)
+    return Columns(id_column, title, body, keep, kept_as)
+
+
+def _kept(options: SourceOptions, forgets: bool) -> dict[str, str]:
+    """The columns that --keep and --type name, by their folded names."""
+    named = [name for name in options.keep if not (forgets and name == NO_COLUMN)]
+    stored = {fold(name): name for name in (*options.usual.keep, *named)}
+    named += [name for name in (stored.get(fold(name), name) for name, _ in options.type) if name not in named]
+    count = Counter([*DOCUMENT_COLUMNS, *map(fold, named)])
+    for name in named:
+        if count[fold(name)] > 1 or fold(name).startswith("bowsql_"):
             raise SourceError(
-                f"--keep {name} would clash with another column of that name. Leave it out, or rename it."
+                f"Keeping {name} would clash with another column of that name. Leave it out or rename it."
             )
-    usual = options.usual
-    body = options.body or (usual.body if all(map(find, usual.body)) else ())
-    kept_as = (*options.keep, *(name for name in usual.keep if fold(name) not in stored and find(name)))
-    body = tuple(require(name, "--body") for name in body)
-    if not body and not (options.body_optional and updates_only()):
-        body = (default_body(),)
-    return Columns(
-        body=body,
-        id=chosen(options.id or None, usual.id, "id"),
-        title=chosen(options.title or None, usual.title, "title"),
-        keep=tuple(require(name, "--keep") for name in kept_as),
-        kept_as=kept_as,
-    )
+    return {fold(name): name for name in named}

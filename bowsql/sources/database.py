@@ -1,8 +1,7 @@
 """Reads a table or a query from a database other than the corpus's own."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from urllib.parse import unquote
 
 from bowsql.engines.scripts import name_parts, quote_name
 from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
-from bowsql.sources.columns import choose_columns
+from bowsql.sources.columns import NO_COLUMN, choose_columns, fold
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import Part
 from bowsql.sources.scratch import Scratch
@@ -58,6 +57,11 @@ def _sqlite_file(url: "URL") -> str:
     return unquote((url.database or "").removeprefix("file:")) if "uri" in url.query else url.database or ""
 
 
+def _undoubled(sql: str, text: str) -> str:
+    """SQLAlchemy doubles percent signs for the driver's parameters, which these statements do not use."""
+    return sql if sql.count("%") == text.count("%") else sql.replace("%%", "%")
+
+
 class _Source:
     """The rows are read to the end at once, so the connection is closed before the corpus is written."""
 
@@ -70,6 +74,9 @@ class _Source:
 
         from bowsql.sources.frames import open_arrow
 
+        def constant(value: int | str) -> str:
+            return str(duckdb.ConstantExpression(value))
+
         file, quote = self._existing(path), partial(quote_name, dialect="duckdb")
         try:
             connection = duckdb.connect(file, read_only=True, config={"autoinstall_known_extensions": False})
@@ -77,7 +84,7 @@ class _Source:
             raise self._unreachable(error) from None
         try:
             with connection:
-                relation = connection.sql(self._select(quote, lambda sql: connection.sql(sql).columns))
+                relation = connection.sql(self._select(quote, constant, lambda sql: connection.sql(sql).columns))
                 if relation is None:
                     raise SourceError("The query gives no rows to read. Make --query a SELECT.")
                 return open_arrow(relation.to_arrow_reader(FETCH_ROWS), self.options, self.scratch, self.name)
@@ -85,9 +92,10 @@ class _Source:
             raise self._unreadable(error) from None
 
     def from_sqlalchemy(self) -> Part | None:
+        from sqlalchemy import literal
         from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-        from bowsql.sources.records import open_records
+        from bowsql.sources.records import open_rows
 
         engine = self._engine()
         try:
@@ -96,22 +104,20 @@ class _Source:
             raise self._unreachable(error) from None
         try:
             with connection:
-                preparer = engine.dialect.identifier_preparer
 
                 def quote(name: str) -> str:
-                    # SQLAlchemy doubles percent signs for the driver's parameters, which these statements do not use.
-                    quoted = preparer.quote(name)
-                    return quoted if quoted.count("%") == name.count("%") else quoted.replace("%%", "%")
+                    return _undoubled(engine.dialect.identifier_preparer.quote(name), name)
+
+                def constant(value: int | str) -> str:
+                    compiled = literal(value).compile(engine, compile_kwargs={"literal_binds": True})
+                    return _undoubled(str(compiled), str(value))
 
                 def names_of(sql: str) -> list[str]:
                     with connection.exec_driver_sql(sql) as result:
                         return list(result.keys())
 
-                result = connection.exec_driver_sql(self._select(quote, names_of)).yield_per(FETCH_ROWS)
-                names = list(result.keys())
-                columns = choose_columns(names, self.options, self.name)
-                records = (dict(zip(names, row, strict=True)) for row in result)
-                return open_records(self.name, records, replace(self.options, body=columns.body), self.scratch)
+                result = connection.exec_driver_sql(self._select(quote, constant, names_of)).yield_per(FETCH_ROWS)
+                return open_rows(self.name, list(result.keys()), result, self.options, self.scratch)
         except SQLAlchemyError as error:
             lost = isinstance(error, DBAPIError) and error.connection_invalidated
             raise (self._unreachable if lost else self._unreadable)(error) from None
@@ -136,13 +142,30 @@ class _Source:
             return url.set(database=address).update_query_dict({"mode": "ro", "uri": "true"})
         return url
 
-    def _select(self, quote: Callable[[str], str], names_of: Callable[[str], Sequence[str]]) -> str:
-        """The user's query, or one for just the needed columns of their table."""
-        if not self.table:
+    def _select(
+        self, quote: Callable[[str], str], constant: Callable[[int | str], str], names_of: Callable[[str], list[str]]
+    ) -> str:
+        """Just the needed rows and columns. A query runs as it was typed, unless only a part of it is asked for."""
+        options = self.options
+        if self.table:
+            rows = ".".join(map(quote, name_parts(self.table)))
+        elif options.only_ids or (NO_COLUMN in options.keep and options.id != NO_COLUMN):
+            rows = f"(\n{self.query.strip().rstrip(';')}\n) bowsql_rows"
+        else:
             return self.query
-        table = ".".join(map(quote, name_parts(self.table)))
-        columns = choose_columns(names_of(f"select * from {table} where 1 = 0"), self.options, self.name)
-        return f"select {', '.join(map(quote, columns.names))} from {table}"
+        names, selected = names_of(f"select * from {rows} where 1 = 0"), "*"
+        if options.has_paths_or_positions:
+            id_column = next(
+                (name for name in names if fold(name) == fold(options.id or options.usual.id or "id")), None
+            )
+        else:
+            columns = choose_columns(names, options, self.name)
+            if (id_column := columns.id) or not options.fingerprinted:
+                selected = ", ".join(map(quote, columns.names))
+        among = ", ".join(map(constant, options.only_ids))
+        return f"select {selected} from {rows}" + (
+            f" where {quote(id_column)} in ({among})" if id_column and among else ""
+        )
 
     def _existing(self, path: str) -> Path:
         if not Path(path).is_file():

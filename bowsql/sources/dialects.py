@@ -1,111 +1,91 @@
-"""The grammar of CSV rows, and finding which separator and header a file has.
+"""Where the rows of a CSV file end, and which separator it has.
 
 Arrow's parser is fast but forgiving: it lets an unclosed quote swallow the rows after it, and
 cannot name a line. So these patterns pass every row first, and Arrow sees only sound ones.
 """
 
-import heapq
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bowsql.errors import SourceError
-from bowsql.sources.header import ROWS_SEARCHED, filled, is_header, numbered_names
+from bowsql.sources.header import ROWS_SEARCHED, filled, find_header
 from bowsql.sources.options import SourceOptions
 
 LINE_END = r"(?:\r\n?|\n)"
 LINE = re.compile(rf"[^\r\n]*+{LINE_END}".encode())
 EXCEL_SEPARATOR_LINE = re.compile(rf'"?sep=([^\r\n])"?[,;\t]*{LINE_END}'.encode(), re.IGNORECASE)
-SEPARATORS = (",", ";", "\t")
+SEPARATORS = (",", ";", "\t", "|")
 # A file of one column has no separator. Arrow needs one, so it gets ASCII's unit separator.
 NO_SEPARATOR = "\x1f"
-
-
-def _compile(pattern: str) -> re.Pattern[bytes]:
-    return re.compile(pattern.encode())
 
 
 class Dialect:
     """A separator and a quote. A quote counts only at the start of a cell, and may have spaces around it."""
 
     def __init__(self, separator: str, quote: str | None) -> None:
-        self.separator, self.quote = separator, quote
-        sep, mark = re.escape(separator), re.escape(quote or "")
+        self.separator, self.quote = separator, quote or ""
+        sep, mark = re.escape(separator), re.escape(self.quote)
         opening = mark or "(?!)"
         spaces = "" if separator == " " else " *+"
         unclosed = f"{mark}[^{mark}]*+(?:{mark}{mark}[^{mark}]*+)*+" if quote else opening
         bare = rf"(?!{opening})[^{sep}\r\n]*+"
         self._clean_cell = f"(?>{unclosed}{mark}|(?!{spaces}{opening}){bare})"
         self._not_blank = rf"(?![ \t{sep}{mark}]*+[\r\n])"
-        self._cell = _compile(f"(?:{spaces}({unclosed}{mark}){spaces}|({bare}))(?:({sep})|{LINE_END})")
-        self._open_cell = _compile(spaces + unclosed)
+        self._cell = re.compile(f"(?:{spaces}({unclosed}{mark}){spaces}|({bare}))(?:({sep})|{LINE_END})".encode())
+        self.open_cell = re.compile((spaces + unclosed).encode())
 
-    def clean_rows(self, width: int) -> re.Pattern[bytes]:
-        """Matches a run of rows that Arrow can take as they are: `width` cells, not all blank."""
-        cells = f"{self._clean_cell}(?:{re.escape(self.separator)}{self._clean_cell}){{{width - 1}}}"
-        return _compile(f"(?:{self._not_blank}{cells}{LINE_END})*+")
+    def clean_rows(self, must_be_empty: Iterable[bool]) -> re.Pattern[bytes]:
+        """Matches a run of rows that Arrow can take as they are: a cell for each column, not all blank."""
+        cells = re.escape(self.separator).join("" if empty else self._clean_cell for empty in must_be_empty)
+        return re.compile(f"(?:{self._not_blank}{cells}{LINE_END})*+".encode())
 
     def read_row(self, text: bytes, position: int) -> tuple[list[str] | None, int]:
         """A row's cells and its end, or None and the start of the cell whose quote is wrong or still open."""
-        cells, quote = [], self.quote or ""
+        cells = []
         while cell := self._cell.match(text, position):
             quoted, bare, separator = cell.groups()
-            cells.append(quoted.decode()[1:-1].replace(quote * 2, quote) if quoted else bare.decode())
+            cells.append(quoted.decode()[1:-1].replace(self.quote * 2, self.quote) if quoted else bare.decode())
             position = cell.end()
             if not separator:
                 return cells, position
         return None, position
 
-    def is_open(self, text: bytes, position: int) -> bool:
-        """Whether the cell here is quoted and runs on past the end of the text."""
-        return self._open_cell.fullmatch(text, position) is not None
-
     def write_row(self, cells: list[str]) -> bytes:
-        quote = self.quote or ""
-        return (self.separator.join(quote + cell.replace(quote, quote * 2) + quote for cell in cells) + "\n").encode()
+        quoted = (self.quote + cell.replace(self.quote, self.quote * 2) + self.quote for cell in cells)
+        return (self.separator.join(quoted) + "\n").encode()
 
 
-class Row(NamedTuple):
-    start: int
-    end: int
-    cells: list[str]
-    above: list[str]
-    dialect: Dialect
-
-
-class Layout(NamedTuple):
-    """`start` is the offset of the first row of data."""
+class Reading(NamedTuple):
+    """A file's first rows in one dialect. `starts` has the offset of each, and of the row after the last."""
 
     dialect: Dialect
-    names: list[str]
-    start: int
+    rows: list[list[str]]
+    starts: list[int]
 
 
-def find_layout(head: bytes, name: str, tabs: bool, options: SourceOptions) -> Layout | None:
-    """Lay out a file from its first lines, or return None if they are blank."""
+def read_head(head: bytes, name: str, tabs: bool, options: SourceOptions) -> Reading | None:
+    """The first rows under the separator that fits them best, or None if they are blank."""
     announced = EXCEL_SEPARATOR_LINE.match(head)
     start = announced.end() if announced else 0
-    separator = options.separator or (announced and announced[1].decode())
-    if tabs and not options.header:
-        separator = separator or "\t"
-    separators = [_character(separator, "--separator")] if separator else SEPARATORS
+    separator = options.separator or (announced and announced[1].decode()) or "\t" * (tabs and not options.header)
+    separators = [_character(separator, "--separator")] if separator else [NO_SEPARATOR, *SEPARATORS]
     quote = _character(options.quote, "--quote") if options.quote else None
     if quote in separators:
         raise SourceError(f"{quote!r} cannot be both separator and quote. Change --separator or --quote.")
     if not head[start:].strip():
         return None
-    readings = [islice(_rows(head, start, Dialect(each, quote)), ROWS_SEARCHED) for each in separators]
-    row = _header(readings, options) if options.header else _first_row(readings, name)
-    if row is None:
+    readings = [_read(head, start, Dialect(each, quote), ROWS_SEARCHED + options.skip_rows) for each in separators]
+    if not (readings := [reading for reading in readings if any(map(filled, reading.rows))]):
         raise SourceError(f"{name}, line 1: no row can be read. Check its quotes, or give --quote none.")
-    dialect = row.dialect if separator or len(row.cells) > 1 else Dialect(NO_SEPARATOR, quote)
-    return (
-        Layout(dialect, row.cells, row.end)
-        if options.header
-        else Layout(dialect, numbered_names(len(row.cells)), start)
-    )
+    if options.header:
+        return max(readings, key=lambda reading: _fit(reading, options))
+    # With no header to go by, the separator is the one that cuts the first rows into equal numbers of cells.
+    widths = [list(map(len, filter(filled, reading.rows[options.skip_rows :]))) or [0] for reading in readings]
+    even = [reading for reading, each in zip(readings, widths, strict=True) if min(each) == max(each) > 1]
+    if len(even) > 1:
+        raise SourceError(f"{name} has no header, and more than one separator fits its rows. Give --separator.")
+    return even[0] if even else readings[widths.index(max(widths, key=lambda each: each[0]))]
 
 
 def _character(value: str, option: str) -> str:
@@ -115,32 +95,22 @@ def _character(value: str, option: str) -> str:
     return character
 
 
-def _rows(head: bytes, position: int, dialect: Dialect) -> Iterator[Row]:
-    """The rows that are not blank. An unreadable line is passed over: it may be a title, or have another separator."""
-    above: list[str] = []
-    while line := LINE.match(head, position):
-        cells, end = dialect.read_row(head, position)
-        if cells and filled(cells):
-            yield Row(position, end, cells, above, dialect)
-        position, above = end if cells else line.end(), cells or []
+def _read(head: bytes, start: int, dialect: Dialect, count: int) -> Reading:
+    """An unreadable line counts as blank: it may be a title, or have another separator."""
+    reading = Reading(dialect, [], [start])
+    while len(reading.rows) < count and (line := LINE.match(head, reading.starts[-1])):
+        cells, end = dialect.read_row(head, line.start())
+        reading.rows.append(cells or [])
+        reading.starts.append(end if cells else line.end())
+    return reading
 
 
-def _header(readings: Sequence[Iterator[Row]], options: SourceOptions) -> Row | None:
-    """The first row that holds the body column under any separator, else the best one to list in the error."""
-    seen = []
-    for row in heapq.merge(*readings, key=lambda row: (row.start, -len(row.cells))):
-        if is_header(row.cells, row.above, options):
-            return row
-        seen.append(row)
-    # Prose has commas too, so prefer a row that is as wide as most others under its separator.
-    shapes = Counter((row.dialect, filled(row.cells)) for row in seen)
-    return max(seen, key=lambda row: (filled(row.cells) > 1, shapes[row.dialect, filled(row.cells)]), default=None)
-
-
-def _first_row(readings: Sequence[Iterator[Row]], name: str) -> Row | None:
-    """With no header to go by, the separator is the one that cuts the first rows into equal numbers of cells."""
-    tables = [rows for rows in map(list, readings) if rows]
-    even = [rows for rows in tables if len(rows[0].cells) > 1 and len({len(row.cells) for row in rows}) == 1]
-    if len(even) > 1:
-        raise SourceError(f"{name} has no header, and more than one separator fits its rows. Give --separator.")
-    return min((rows[0] for rows in even or tables), key=lambda row: (row.start, -len(row.cells)), default=None)
+def _fit(reading: Reading, options: SourceOptions) -> tuple[int, bool, int, int]:
+    """Prose has commas too, and may say `text` between them. So a header below other rows has to prove itself."""
+    row, known = find_header(reading.rows, options)
+    names, below = reading.rows[row], list(filter(filled, reading.rows[row + 1 :]))
+    is_table = 2 * sum(filled(names) <= len(cells) and not filled(cells[len(names) :]) for cells in below) > len(below)
+    is_first = row == options.skip_rows or not any(map(filled, reading.rows[:row]))
+    is_prose = filled(reading.rows[row - 1]) and any(cell.startswith(" ") for cell in names[1:])
+    trust = known and (known if is_first or known > 1 or (is_table and not is_prose) else -1)
+    return trust, len(names) > 1 and (is_table or trust > 0), -reading.starts[row], len(names)

@@ -1,39 +1,33 @@
-"""Finds the files behind a path, a folder, a glob or `-`, and opens them."""
+"""Opens a file as bytes or as text, and reports what goes wrong against its name."""
 
 import codecs
-import glob
 import gzip
 import io
-import os
-import sys
+import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 from typing import IO, cast
 
 import pyarrow as pa
 
-from bowsql.errors import SourceError
-from bowsql.sources.options import SourceOptions
-from bowsql.sources.scratch import Scratch
+from bowsql.errors import RefusedError, SourceError
+from bowsql.sources.options import LONGEST_DOCUMENT
 
-FORMATS = {
-    "csv": "csv",
-    **dict.fromkeys(["tsv", "tab"], "tsv"),
-    **dict.fromkeys(["json", "jsonl", "ndjson"], "json"),
-    **dict.fromkeys(["parquet", "pq"], "parquet"),
-    **dict.fromkeys(["excel", "xlsx", "xlsm", "xlsb", "xls", "ods"], "excel"),
-    **dict.fromkeys(["text", "txt", "rst"], "text"),
-    **dict.fromkeys(["markdown", "md"], "markdown"),
-    **dict.fromkeys(["html", "htm", "xhtml"], "html"),
-}
-FORMAT_CHOICES = "csv, tsv, json, jsonl, parquet, excel, text, markdown or html"
 GZIP_MAGIC = b"\x1f\x8b"
-REPORT_MARK = b'<meta name="generator" content="bowsql">'
+HEAD_BYTES = 1024
+# Those that no kind of text uses, unlike tabs, form feeds, backspaces and the escapes of a log's colours.
+CONTROL_CHARACTERS = re.compile(rb"[\0\x04-\x06\x0e\x10-\x1a]")
+
+
+class UnreadableError(SourceError):
+    """A file that --skip-unreadable passes over. Given no name, the message goes on from the file's name."""
+
+    def __init__(self, message: str, is_predicate: bool = True) -> None:
+        super().__init__(message)
+        self.is_predicate = is_predicate
 
 
 @dataclass(frozen=True)
@@ -45,23 +39,20 @@ class File:
     id: str
     format: str = ""
     encoding: str = "utf-8"
-    is_piped: bool = False
+    constants: tuple[tuple[str, int | str | None], ...] = ()
 
     @property
     def is_document(self) -> bool:
-        return self.format in ("text", "markdown", "html")
+        return self.format in ("text", "markdown", "html", "pdf", "docx", "eml", "mbox")
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, unzipped. Whatever goes wrong while they are read is reported against this file."""
-        with _reporting(self.name), self.path.open("rb") as raw:
+        with reporting(self.name), self.path.open("rb") as raw:
             try:
                 yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2).startswith(GZIP_MAGIC) else raw
             except UnicodeError as error:
-                raise SourceError(
-                    f"{self.name} is not {self.encoding} text. Name its encoding with --encoding, "
-                    "such as cp1252 or utf-16, or save it as UTF-8."
-                ) from error
+                raise self._not_text() from error
 
     @contextmanager
     def open_utf8(self) -> Iterator[IO[bytes]]:
@@ -69,116 +60,57 @@ class File:
         with self.open() as raw:
             stream = pa.transcoding_input_stream(pa.PythonFile(raw, mode="r"), self.encoding, "utf-8")
             with io.BufferedReader(stream) as utf8:
-                if utf8.peek(3).startswith(codecs.BOM_UTF8):
-                    utf8.read(3)
+                self._check_text(head := utf8.peek(HEAD_BYTES)[:HEAD_BYTES])
+                utf8.read(3 * head.startswith(codecs.BOM_UTF8))
                 yield utf8
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
-        encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
-        with self.open() as raw, io.TextIOWrapper(raw, encoding) as text:
-            yield text
+        with self.open_utf8() as utf8:
+            yield io.TextIOWrapper(utf8, "utf-8")
+
+    def read_bytes(self) -> bytes:
+        """A file that is one document, which is refused as soon as it proves too long."""
+        with self.open() as raw:
+            # Asking for the limit at once would cost every small file a large buffer.
+            if len(data := raw.read(1 << 16)) == 1 << 16:
+                data += raw.read(LONGEST_DOCUMENT)
+        if len(data) > LONGEST_DOCUMENT:
+            raise self.too_long()
+        return data
+
+    def read_text(self) -> str:
+        try:
+            text = self.read_bytes().decode(self.encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise self._not_text() from error
+        self._check_text(text[:HEAD_BYTES].encode(errors="replace"))
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def too_long(self) -> RefusedError:
+        return RefusedError(
+            f"{self.name} has too long a document; the limit is {LONGEST_DOCUMENT:,} bytes. "
+            "Split it, for example with --lines."
+        )
+
+    def _check_text(self, head: bytes) -> None:
+        is_binary = b"\0" in head and len(CONTROL_CHARACTERS.findall(head)) > max(2, len(head) // 40)
+        if is_binary or head.startswith(b"%PDF-"):
+            raise self._not_text()
+
+    def _not_text(self) -> UnreadableError:
+        return UnreadableError(
+            f"{self.name} is not {self.encoding} text. Name its encoding with --encoding, such as cp1252 or utf-16, "
+            "or if it is a binary file, its format with --source-format.",
+            is_predicate=False,
+        )
 
 
 @contextmanager
-def _reporting(name: str) -> Iterator[None]:
+def reporting(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
         cause = (getattr(error, "strerror", None) or str(error)).strip().rstrip(".")
-        raise SourceError(f"Cannot read {name}: {cause}. Check that the file is whole and readable.") from error
-
-
-def find_files(source: str, folder: str, options: SourceOptions, scratch: Scratch) -> tuple[list[File], list[str]]:
-    """The files to read, either all documents or all tables, and the names of the others."""
-    _check(options)
-    typed = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
-    path = folder / typed
-    with _reporting(source):
-        if source == "-":
-            return [_piped("standard input", sys.stdin.buffer, options, scratch)], []
-        if path.is_file():
-            if not (kind := _format(path, options)):
-                raise SourceError(f"Cannot tell the format of {source}. Give --source-format {FORMAT_CHOICES}.")
-            return [File(path, source, Path(source).as_posix(), kind, options.encoding)], []
-        if source and path.is_dir():
-            return _collect(source, path, list(_walk(path)), options, unknown="")
-        if source and path.exists():
-            with path.open("rb") as pipe:
-                return [_piped(source, pipe, options, scratch)], []
-        if glob.escape(source) == source:
-            raise SourceError(f"There is no file or folder {source[:200]!r}. Check the path.")
-        root = Path(folder, *takewhile(lambda part: glob.escape(part) == part, typed.parts))
-        # Path.glob would list hidden files.
-        matches = [Path(folder, match) for match in glob.glob(str(typed), root_dir=folder or None, recursive=True)]  # noqa: PTH207
-        paths = {each for match in matches for each in (_walk(match) if match.is_dir() else [match])}
-        return _collect(source, root, list(paths), options, unknown="" if source.endswith("*") else "text")
-
-
-def _check(options: SourceOptions) -> None:
-    if options.source_format and options.source_format.lower() not in FORMATS:
-        raise SourceError(f"Unknown --source-format {options.source_format!r}. Choose {FORMAT_CHOICES}.")
-    try:
-        "a".encode(options.encoding)
-    except LookupError as error:
-        raise SourceError(f"Unknown --encoding {options.encoding!r}. Try utf-8, utf-16 or cp1252.") from error
-
-
-def _format(path: Path, options: SourceOptions, unknown: str = "") -> str:
-    extension = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
-    kind = FORMATS.get((options.source_format or extension).lower(), unknown)
-    if options.lines and kind not in ("json", "parquet", "excel"):
-        return "lines"
-    return "csv" if options.separator and kind in ("", "text") else kind
-
-
-def _piped(name: str, pipe: IO[bytes], options: SourceOptions, scratch: Scratch) -> File:
-    path = scratch.copy(pipe)
-    if not (kind := _format(Path(name), options)):
-        with File(path, name, name, encoding=options.encoding).open_utf8() as text:
-            kind = "json" if text.read(1024).lstrip().startswith((b"{", b"[")) else "csv"
-    return File(path, name, name, kind, options.encoding, is_piped=True)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
-        if path.name.startswith("."):
-            continue
-        if not path.is_dir():
-            yield path
-        elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-            yield from _walk(path)
-
-
-def _is_report(path: Path) -> bool:
-    """A report that was saved among the documents it describes is not one of them."""
-    if FORMATS.get(path.suffix[1:].lower()) != "html":
-        return False
-    with _reporting(str(path)), path.open("rb") as page:
-        return REPORT_MARK in page.read(200)
-
-
-def _collect(
-    source: str, root: Path, paths: list[Path], options: SourceOptions, unknown: str
-) -> tuple[list[File], list[str]]:
-    files, skipped = [], []
-    for path in sorted(paths, key=lambda path: path.parts):
-        relative = path.relative_to(root)
-        if path.name == "_SUCCESS" or "_temporary" in relative.parts or path.name.startswith("~$"):
-            continue  # Left behind by Spark and by Excel.
-        if _is_report(path):
-            continue
-        if kind := _format(path, options, unknown if path.suffix else "text"):
-            files.append(File(path, str(path), relative.as_posix(), kind, options.encoding))
-        else:
-            skipped.append(relative.as_posix())
-    if not files:
-        raise SourceError(f"{source} has no files that bowsql can read. Check the path, or give --source-format.")
-    example = {file.is_document: file.id for file in files}
-    if len(example) > 1:
-        commonest = Counter(file.path.suffix for file in files).most_common(1)[0][0]
-        raise SourceError(
-            f"{source} holds both documents ({example[True]}) and tables ({example[False]}). "
-            f"Pick one kind with a glob, such as '{root / '**' / '*'}{commonest}'."
-        )
-    return files, skipped
+        message = f"Cannot read {name}: {cause}. Check that the file is whole and readable."
+        raise UnreadableError(message, is_predicate=False) from error

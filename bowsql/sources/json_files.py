@@ -1,28 +1,30 @@
-"""Reads JSON and JSON Lines with one streaming parser, so that neither name can be the wrong one."""
+"""Feeds JSON and JSON Lines to Python's decoder a value at a time, so that neither name can be the wrong one."""
 
 import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
-from bowsql.errors import SourceError
+from bowsql.errors import RefusedError, SourceError
 from bowsql.sources.columns import holds_body
 from bowsql.sources.files import File
-from bowsql.sources.options import SourceOptions
+from bowsql.sources.options import LONGEST_DOCUMENT, SourceOptions
 from bowsql.sources.parts import Part
+from bowsql.sources.paths import record_paths
 from bowsql.sources.records import open_records
 from bowsql.sources.scratch import Scratch
 
 BLOCK_CHARACTERS = 1 << 20
-NEXT_TOKEN = re.compile(r"[^\s,\ufeff]")
+LONGEST_VALUE = 512 << 20
+NEXT_TOKEN = re.compile(r"[^\s,\ufeff]|\Z")
 # A value that a block's end cuts short fails this near to the end, unless the cut is in a string.
 LONGEST_TOKEN = 16
 
 
 def open_json(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
     with file.open_text() as text:
-        values = _values(text, file.name)
+        values = _values(text, file)
         first = list(islice(values, 2))
         records = _unwrapped(first[0], options) if len(first) == 1 else chain(first, values)
         return open_records(file.name, records, options, scratch)
@@ -30,42 +32,55 @@ def open_json(file: File, options: SourceOptions, scratch: Scratch) -> Part | No
 
 def _unwrapped(value: object, options: SourceOptions) -> list[object]:
     """The records inside a lone object like `{"count": 2, "results": [...]}`, else the value itself."""
-    if isinstance(value, dict) and not holds_body(value, options):
-        lists = [each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
-        if len(lists := [each for each in lists if holds_body(each[0], options)] or lists) == 1:
-            return lists[0]
+    if isinstance(value, dict) and not holds_body(record_paths(value, through_lists=False), options):
+        inner = (each for outer in value.values() for each in (outer.values() if isinstance(outer, dict) else [outer]))
+        lists = [each for each in inner if isinstance(each, list) and each and isinstance(each[0], dict)]
+        if lists := [each for each in lists if holds_body(record_paths(each[0]), options)] or lists:
+            return lists[0] if len(lists) == 1 else [value]
     return [value]
 
 
-def _values(text: IO[str], name: str) -> Iterator[object]:
+def _values(text: IO[str], file: File) -> Iterator[Any]:
     """Each top-level value, or each item where that is an array."""
     decode = json.JSONDecoder().raw_decode
     buffer, position, first_line, in_array = "", 0, 1, False
 
     def read_more() -> bool:
         nonlocal buffer, position, first_line
-        if block := text.read(max(BLOCK_CHARACTERS, len(buffer) - position)):
+        if len(buffer) - position > LONGEST_VALUE:
+            raise RefusedError(f"{file.name} has a value of over {LONGEST_VALUE >> 20} MB. Save it as JSON Lines.")
+        if block := text.read(max(BLOCK_CHARACTERS, min(len(buffer) - position, LONGEST_DOCUMENT // 2))):
             first_line += buffer.count("\n", 0, position)
             buffer, position = buffer[position:] + block, 0
         return bool(block)
 
-    while (token := NEXT_TOKEN.search(buffer, position)) or read_more():
-        if not token:
-            continue
+    def fault(problem: str, last: int) -> SourceError:
+        start, end = (first_line + buffer.count("\n", 0, each) for each in (position, last))
+        lines = f"line {start}" if start == end else f"lines {start} to {end}"
+        return SourceError(f"{file.name}, {lines}: {problem}. Mend that record.")
+
+    while token := NEXT_TOKEN.search(buffer, position):
         position = token.start()
-        if token[0] == ("]" if in_array else "["):
+        if not token[0]:
+            if not read_more():
+                break
+        elif token[0] == ("]" if in_array else "["):
             position, in_array = position + 1, not in_array
-            continue
-        try:
-            value, position = decode(buffer, position)
-        except json.JSONDecodeError as error:
-            cut_short = error.msg.startswith("Unterminated") or len(buffer) - error.pos < LONGEST_TOKEN
-            if not (cut_short and read_more()):
-                start, failure = first_line + buffer.count("\n", 0, position), first_line + error.lineno - 1
-                lines = f"line {start}" if start == failure else f"lines {start} to {failure}"
-                cause = error.msg.removesuffix(" at").removesuffix(" starting")
-                raise SourceError(f"{name}, {lines}: not valid JSON ({cause}). Mend that record.") from error
         else:
-            yield value
+            try:
+                value, position = decode(buffer, position)
+            except json.JSONDecodeError as error:
+                in_string = error.msg.startswith("Unterminated")
+                if in_string and len(buffer) - error.pos > LONGEST_DOCUMENT:
+                    raise file.too_long() from None
+                if not ((in_string or len(buffer) - error.pos < LONGEST_TOKEN) and read_more()):
+                    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+                    raise fault(f"not valid JSON ({cause})", error.pos) from error
+            except RecursionError:
+                raise fault("the JSON is nested too deeply", position) from None
+            except ValueError:
+                raise fault("a number has too many digits", position) from None
+            else:
+                yield value
     if in_array:
-        raise SourceError(f"{name} ends before its JSON array does. Check that the file is whole.")
+        raise SourceError(f"{file.name} ends before its JSON array does. Check that the file is whole.")

@@ -1,8 +1,9 @@
-"""Temporary room for sources that can be read only once."""
+"""Temporary room for sources that can be read only once, and for what the readers have to tell."""
 
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
+
+from bowsql.sources.fingerprint import Fingerprint
 
 BYTES_IN_MEMORY = 16 << 20
 
@@ -34,6 +37,10 @@ class Scratch(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self.files: list[str] = []
+        self.skipped_files: list[str] = []
+        self.notes: list[str] = []
+        self.counts: Counter[str] = Counter()
+        self.fingerprint = Fingerprint()
         self._file = self.enter_context(tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY))  # noqa: SIM115
 
     def spool(self, batches: Iterable[pa.RecordBatch]) -> Spool:

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 from bowsql.errors import UsageError, without_password
 from bowsql.settings import SettingOptions
-from bowsql.sources import SourceOptions
+from bowsql.sources.options import SPILLED, TYPES, SourceOptions
 
 
 class SourceArguments(TypedDict, total=False):
@@ -19,12 +19,18 @@ class SourceArguments(TypedDict, total=False):
     title: str | None
     body: str | Iterable[str] | None
     keep: str | Iterable[str] | None
+    type: Mapping[str, str] | str | Iterable[str] | None
+    date_format: str | None
+    decimal: str | None
     encoding: str
     sheet: str | None
     lines: bool
     separator: str | None
     quote: str | None
     header: bool
+    skip_rows: int | str | None
+    spilled: str
+    skip_unreadable: bool
     source_format: str | None
     table: str | None
     query: str | None
@@ -66,6 +72,16 @@ class Source:
             names = () if given.get(name) is None else given[name]
             given[name] = tuple(map(str, [names] if isinstance(names, str | int) else names))
         given |= {name: str(given[name]) for name in ("id", "title") if given.get(name) is not None}
+        given["type"] = _types(given.get("type") or ())
+        skipped = str(given.get("skip_rows") or 0).replace("none", "0")
+        if not (skipped.isascii() and skipped.isdigit() and len(skipped) < 7):
+            raise UsageError(f"--skip-rows takes a number of rows, not {skipped!r}.")
+        given["skip_rows"] = int(skipped)
+        for name, choices in (("spilled", SPILLED), ("decimal", (".", ","))):
+            if given.get(name) not in (None, *choices):
+                raise UsageError(f"--{name} takes {' or '.join(map(repr, choices))}, not {given[name]!r}.")
+        if (pattern := given.get("date_format")) and "%" not in pattern and pattern not in ("dmy", "mdy"):
+            raise UsageError(f"--date-format takes dmy, mdy or a pattern such as %d/%m/%Y, not {pattern!r}.")
         if given.get("quote") == "none":
             given["quote"] = None
         source = cls(items, table, query, url, SourceOptions(**given))
@@ -107,6 +123,17 @@ class Source:
         if column is None or column.lower() in map(str.lower, self.options.keep):
             return self
         return replace(self, options=replace(self.options, keep=(*self.options.keep, column)))
+
+
+def _types(given: Mapping[str, str] | str | Iterable[str]) -> tuple[tuple[str, str], ...]:
+    texts = [f"{name}={kind}" for name, kind in given.items()] if isinstance(given, Mapping) else given
+    types = {}
+    for text in [texts] if isinstance(texts, str) else texts:
+        name, _, kind = str(text).rpartition("=")
+        if not name or kind.lower() not in TYPES:
+            raise UsageError(f"--type takes COL=number, COL=date, COL=timestamp or COL=text, not {text!r}.")
+        types[name] = kind.lower()
+    return tuple(types.items())
 
 
 def _typed_path(item: object) -> tuple[str, str] | None:

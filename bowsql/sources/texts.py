@@ -1,45 +1,58 @@
-"""Reads text, Markdown and HTML files as one document each, or as one document a line."""
+"""Reads files that are documents, such as notes, pages and e-mail, and files with one document a line."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 import pyarrow as pa
 
+from bowsql.errors import SourceError
 from bowsql.sources import markdown
-from bowsql.sources.arrays import TEXT, text_array
-from bowsql.sources.columns import DOCUMENT_COLUMNS, choose_columns
-from bowsql.sources.files import File
-from bowsql.sources.options import SourceOptions
-from bowsql.sources.parts import Part, streamed_part
+from bowsql.sources.arrays import TEXT, convert, from_values
+from bowsql.sources.columns import DOCUMENT_COLUMNS
+from bowsql.sources.files import File, UnreadableError
+from bowsql.sources.options import LONGEST_DOCUMENT, SourceOptions
+from bowsql.sources.parts import Part, batch_of, streamed_part
 from bowsql.sources.records import chunks, open_records
 from bowsql.sources.scratch import Scratch
 
-SCHEMA = pa.schema([(name, TEXT) for name in DOCUMENT_COLUMNS])
+MAIL_COLUMNS = {"date": pa.timestamp("us"), "sender": TEXT, "recipients": TEXT, "message_id": TEXT}
+MOST_FILES_NAMED = 20
+Document = dict[str, Any]
 
 
 def open_lines(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
-    with file.open_text() as lines:
-        return open_records(file.name, (line.rstrip("\n") for line in lines if line.strip()), options, scratch)
+    def lines(text: IO[str]) -> Iterator[str]:
+        while line := text.readline(LONGEST_DOCUMENT + 2):
+            if len(line) > LONGEST_DOCUMENT + 1:
+                raise file.too_long()
+            if not line.isspace():
+                yield line.rstrip("\n")
+
+    with file.open_text() as text:
+        return open_records(file.name, lines(text), options, scratch)
 
 
-def open_texts(source: str, files: list[File], options: SourceOptions) -> Part:
-    folder = options.usual.folder or _folder_of(files[0])
+def open_texts(source: str, files: list[File], options: SourceOptions, scratch: Scratch) -> Part:
+    folder = options.usual.folder or files[0].path.absolute().as_posix().removesuffix(files[0].id)
     if options.usual.folder:
         files = [_named_from(folder, file) for file in files]
+    types = dict.fromkeys(DOCUMENT_COLUMNS, TEXT)
+    if any(file.format in ("eml", "mbox") for file in files):
+        types |= MAIL_COLUMNS
+    constants = [dict(file.constants) for file in files]
+    for name in dict.fromkeys(name for each in constants for name in each if name not in types):
+        types[name] = pa.int64() if {type(each.get(name)) for each in constants} <= {int, type(None)} else TEXT
+    schema = pa.schema(types)
 
-    def rows() -> Iterator[pa.RecordBatch]:
-        for chunk in chunks(source, map(_document, files)):
-            arrays = [text_array([document[name] for document in chunk]) for name in DOCUMENT_COLUMNS]
-            yield pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
+    def read(positions: list[int]) -> Iterator[pa.RecordBatch]:
+        for chunk in chunks(_readable(files, options, scratch), dict.values):
+            fields = map(schema.field, positions)
+            yield batch_of([convert(from_values([row.get(each.name) for row in chunk]), each.type) for each in fields])
 
-    return streamed_part(
-        source, replace(choose_columns(DOCUMENT_COLUMNS, options, source), folder=folder), SCHEMA, rows
-    )
-
-
-def _folder_of(file: File) -> str:
-    return file.path.absolute().as_posix().removesuffix(file.id)
+    part = streamed_part(source, schema, read, options, scratch)
+    return replace(part, columns=replace(part.columns, folder=folder))
 
 
 def _named_from(folder: str, file: File) -> File:
@@ -48,13 +61,43 @@ def _named_from(folder: str, file: File) -> File:
     return replace(file, id=path.relative_to(root).as_posix()) if path.is_relative_to(root) else file
 
 
-def _document(file: File) -> dict[str, str]:
-    with file.open_text() as text:
-        title, body = "", text.read()
-    if file.format == "markdown":
-        title, body = markdown.title_and_text(body)
+def _readable(files: list[File], options: SourceOptions, scratch: Scratch) -> Iterator[Document]:
+    """All the files are tried, so that one message can name every one that fails."""
+    faults = []
+    for file in files:
+        try:
+            for document in _documents(file):
+                if "error" in document:
+                    faults.append(f"{file.name} {document['error']}")
+                else:
+                    yield dict(file.constants) | {"id": file.id} | document
+        except UnreadableError as error:
+            faults.append(f"{file.name} {error}" if error.is_predicate else str(error))
+    if faults:
+        lines = [
+            *faults[:MOST_FILES_NAMED],
+            *[f"{len(faults) - MOST_FILES_NAMED:,} more"] * (len(faults) > MOST_FILES_NAMED),
+        ]
+        named = "; ".join(line.rstrip(".") for line in lines)
+        if not options.skip_unreadable:
+            raise SourceError(f"{named}. To load the rest, give --skip-unreadable.")
+        scratch.notes.append(f"Skipped as unreadable: {named}.")
+
+
+def _documents(file: File) -> Iterator[Document]:
+    if file.format in ("eml", "mbox"):
+        from bowsql.sources import mail
+
+        yield from mail.read_mbox(file) if file.format == "mbox" else [mail.read_eml(file)]
+        return
+    if file.format in ("pdf", "docx"):
+        from bowsql.sources import office
+
+        title, body = office.read_pdf(file) if file.format == "pdf" else office.read_docx(file)
     elif file.format == "html":
         from bowsql.sources import web_pages
 
-        title, body = web_pages.title_and_text(body)
-    return {"id": file.id, "title": title.strip() or PurePosixPath(file.id.removesuffix(".gz")).stem, "body": body}
+        title, body = web_pages.title_and_text(file.read_text())
+    else:
+        title, body = markdown.title_and_text(file.read_text()) if file.format == "markdown" else ("", file.read_text())
+    yield {"title": title.strip() or PurePosixPath(file.id.removesuffix(".gz")).stem, "body": body}

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bowsql.errors import SourceError
-from bowsql.sources import SourceOptions, delimited, read
+from bowsql.sources import SourceOptions, UsualColumns, delimited, read
 
 CLEAN = {"id": ["1", "2"], "title": [None, None], "body": ["red fox, hen", "owl"]}
 SAME_AS_CLEAN = {
@@ -86,7 +86,9 @@ def test_cells_stay_as_typed(load, write):
 
 
 def test_text_in_unnamed_columns_is_counted_but_row_labels_are_not(write):
-    documents = read([write("d.csv", ",body,,\n0,red, fox, hen\n1,owl,, \n2,elk,,x\n")], SourceOptions())
+    documents = read(
+        [write("d.csv", ",body,,\n0,red, fox, hen\n1,owl,, \n2,elk,,x\n")], SourceOptions(spilled="ignore")
+    )
     assert sum(map(len, documents.batches())) == 3
     assert documents.notes == ["Rows that spill text into unnamed columns, which was not read: 2."]
 
@@ -135,3 +137,98 @@ def test_whatever_python_writes_comes_back(load, tmp_path_factory, bodies, separ
         path.write_bytes((text + line("a", "b", "c")).encode())
         with pytest.raises(SourceError, match=f"line {len(text.encode().splitlines()) + 1}:"):
             load(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "listed"),
+    [
+        ("ticket,kind\nT1,image\n\nT2,text\nT3,video\n", {}, "'ticket', 'kind'"),
+        ("ticket,kind\nT1,image\nT2,text\nT3,video\n", {"body": ("text",)}, "'ticket', 'kind'"),
+        ("field,type\nid,integer\ntitle,text\nday,date\n", {}, "'field', 'type'"),
+        ("kind\ntext\nimage\n", {}, "'kind'"),
+        ("part\nhead\nbody\nleg\n", {}, "'part'"),
+        (",kind,note\n0,image,\n1,text,hello\n2,video,\n", {}, "'kind', 'note'"),
+        ("key;note\n1;photos, text, video\n2;none\n3;all\n", {}, "'key', 'note'"),
+        ("key;note\n1;photos,text,video\n2;none\n3;all\n", {}, "'key', 'note'"),
+        ("note\nphotos, text, video\nnone\nall\n", {}, "'note'"),
+        (
+            "Summary,Key,Owner,Details\nLogin fails,T-1,,Nothing\nSlow,T-2,,An age\n",
+            {},
+            "'Summary', 'Key', 'Owner', 'Details'",
+        ),
+        ("label,note,,\nok,a,b,c\nok,d,,\n", {}, "'label', 'note'"),
+        ("Export\nBy,Ann\n\nkey,stars,review\n1,,a\n2,5,b\n", {}, "'key', 'stars', 'review'"),
+    ],
+)
+def test_a_header_is_never_found_among_the_data(load, write, text, options, listed):
+    with pytest.raises(SourceError, match=f"columns are: {listed}\\. If there is no header, give --no-header"):
+        load(write("d.csv", text), **options)
+
+
+QUALTRICS = 'Response ID,Why?\n"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Text\n\nid,body\n1,fox\n2,hen\n", {}),
+        ("By,Ann\nOn,Monday\n\nid,body\n1,fox\n2,hen\n", {}),
+        ("By,Ann\nkey,stars,body\n1,,fox\n2,,hen\n", {}),
+        ("id|body\n1|fox\n2|hen\n", {}),
+        (f"ResponseId,body\n{QUALTRICS}R_1,fox\nR_2,hen\n", {}),
+        ("ResponseId,body\nResponse ID,Why?\nR_1,fox\nR_2,hen\n", {}),
+        ("Respondent ID,body\n,Open-Ended Response\n1,fox\n2,hen\n", {}),
+        ("key,body\nNumber,Your answer\n1,fox\n2,hen\n", {"skip_rows": 1}),
+        ("By,Ann\nkey,body\n1,fox\n2,hen\n", {"skip_rows": 1}),
+        ("Survey\nkey,body\n1,fox\n2,hen\n", {"skip_rows": 1}),
+        ("Survey\nkey,body\nNumber,Your answer\n1,fox\n2,hen\n", {"skip_rows": 2}),
+        ("note,x\n" * 80 + "key,body\n1,fox\n2,hen\n", {"skip_rows": 80}),
+        ("Survey\n1,fox\n2,hen\n", {"skip_rows": 1, "header": False, "body": ("#2",)}),
+        ("Why?,Why?\na,fox\nb,hen\n", {"body": ("#2",)}),
+        ("Survey\nkey,stars,\n1,,fox\n2,5,hen\n", {"body": ("#3",), "id": "key"}),
+    ],
+)
+def test_rows_that_are_no_documents(load, write, text, options):
+    assert load(write("d.csv", text), **options)["body"].to_pylist() == ["fox", "hen"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "label,text,,\nok,late,,\nok,at noon, with keys, or not\n",
+        "label,text\nok,late\nok,at noon, with keys, or not\n",
+        "text,,,label\nlate,,,ok\nat noon, with keys, or not,ok\n",
+    ],
+)
+def test_spilled_text_is_refused_joined_or_ignored(load, write, text):
+    path = write("d.csv", text)
+    with pytest.raises(SourceError, match=r"line 3: .*' with keys'.*--spilled join.*--spilled ignore"):
+        load(path)
+    assert load(path, spilled="join")["body"].to_pylist() == ["late", "at noon, with keys, or not"]
+    assert load(path, spilled="ignore")["body"].to_pylist() == ["late", "at noon"]
+
+
+def test_text_that_pushed_other_columns_along_is_not_joined(load, write):
+    with pytest.raises(SourceError, match=r"line 2: 'ok' is in a column with no name\. Leave"):
+        load(write("d.csv", "text,label,\nat noon, with keys,ok\n"), spilled="join")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (
+            "a;'Late goal; cheers'\nb;'Rise'\n",
+            {"header": False, "separator": ";", "body": ("column2",)},
+            '--quote "\'"',
+        ),
+        ("'id','body'\n1,'fox'\n", {}, '--quote "\'"'),
+        ("By,Ann\nkey,body\n1,fox\n", {}, "if row 2 is the header, give --skip-rows 1"),
+        ("Why?,Why?\na,b\n", {"body": ("why?",)}, "position: '#1', '#2'"),
+        ("a,b\n1,2\n", {"body": ("#3",)}, "no column '#3'"),
+        ("key,note\n1,a\n", {"usual": UsualColumns(body=("review",))}, "no column 'review', which the corpus's bodies"),
+        ("key,note\n1,a\n", {"usual": UsualColumns(body=("#2",))}, "no column '#2'"),
+    ],
+)
+def test_errors_point_to_the_option(load, write, text, options, message):
+    with pytest.raises(SourceError, match=message):
+        load(write("d.csv", text), **options)

@@ -65,3 +65,14 @@ def test_no_message_shows_the_password(tmp_path, url):
     with pytest.raises(BowsqlError) as error:
         read_database(url.format(tmp_path / "hunter2"), "notes", None, OPTIONS)
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(("table", "query"), [("my notes", None), (None, 'select * from "my notes" -- all\n;')])
+def test_only_some_rows_are_fetched(url, table, query):
+    def bodies(**options):
+        documents = read_database(url, table, query, SourceOptions(**options))
+        return [body for batch in documents.batches() for body in batch["body"].to_pylist()]
+
+    assert bodies(body=("stars",), only_ids=(2, 7)) == bodies(body=("#3",), only_ids=(2,)) == ["1.5"]
+    assert bodies(id="100% text", body=("id",), only_ids=("red fox", "it's 5% :a \\")) == ["1"]
+    assert bodies(body=("stars",), keep=("none",), type=(("stars", "number"),)) == ["", "1.5"]

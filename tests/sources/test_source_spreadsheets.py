@@ -29,7 +29,7 @@ def workbook(tmp_path):
 
 
 def test_the_first_sheet_with_a_header_is_read(workbook):
-    documents = read([workbook], SourceOptions(keep=("stars", "size", "seen")))
+    documents = read([workbook], SourceOptions(keep=("stars", "size", "seen"), spilled="ignore"))
     assert [row for batch in documents.batches() for row in batch.to_pylist()] == [
         {"id": "101", "title": None, "body": "red fox", "stars": 4, "size": "1", "seen": datetime(2026, 1, 2)},
         {"id": "007", "title": None, "body": "42", "stars": None, "size": "big", "seen": datetime(2026, 1, 2, 3, 4)},
