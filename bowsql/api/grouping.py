@@ -1,8 +1,13 @@
 """The grouping methods of `Corpus`."""
 
+from collections.abc import Sequence
+from typing import Any, Unpack
+
 from bowsql.api.commands import Commands
+from bowsql.errors import UsageError
 from bowsql.output.result import Result
 from bowsql.settings.checks import row_limit
+from bowsql.sources.source import Source, SourceArguments
 
 
 class Grouping(Commands):
@@ -16,19 +21,42 @@ class Grouping(Commands):
         inflation: float | None = None,
         words: int = 8,
         seed: int = 0,
+        afresh: bool = False,
+        source: object = None,
+        text: str | Sequence[str] = (),
+        partition: object = None,
         n: int | None = None,
+        **options: Unpack[SourceArguments],
     ) -> Result:
-        """Put each document in a cluster, by `kmeans`, `hierarchical` or `markov`, and write the table `clusters`."""
-        from bowsql.mining.grouping.cluster import cluster
-        from bowsql.mining.grouping.plan import Plan
+        """Put each document in a cluster, by `kmeans`, `hierarchical` or `markov`, and write the table `clusters`.
+
+        With a `source` or a `text`, say which of the stored clusters each text belongs to, and write nothing.
+        """
+        from bowsql.mining.clusters.plan import Plan
 
         plan = Plan.parse(algorithm, k, linkage, min_similarity, inflation, seed)
-        with self._session(write=True) as session:
-            return cluster(session, plan, words, row_limit(n))
+        items = source if isinstance(source, tuple) else () if source is None else (source,)
+        given = Source.of(items, options)
+        typed: Sequence[Any] = text if isinstance(text, list | tuple) else [text]
+        if given or typed:
+            from bowsql.mining.clusters.assigning import assign
 
-    def topics(self, k: int | None = None, *, words: int = 8, seed: int = 0, n: int | None = None) -> Result:
+            if plan != Plan() or afresh:
+                raise UsageError("A source or --text goes into the stored clusters. Give -k and the like without one.")
+            with self._session(sources=items) as session:
+                return assign(session, given, typed, partition, row_limit(n))
+        from bowsql.mining.clusters.command import cluster
+
+        if partition is not None:
+            raise UsageError("--partition goes with a source or --text. Without one, every partition is clustered.")
+        with self._session("cluster") as session:
+            return cluster(session, plan, words, afresh, row_limit(n))
+
+    def topics(
+        self, k: int | None = None, *, words: int = 8, seed: int = 0, afresh: bool = False, n: int | None = None
+    ) -> Result:
         """Find `k` topics by non-negative matrix factorisation, and write the tables `topics` and `document_topics`."""
-        from bowsql.mining.grouping.topics import topics
+        from bowsql.mining.topics.command import topics
 
-        with self._session(write=True) as session:
-            return topics(session, k, words, seed, row_limit(n))
+        with self._session("topics") as session:
+            return topics(session, k, words, seed, afresh, row_limit(n))

@@ -1,9 +1,11 @@
 """The commands that group documents by subject."""
 
-from bowsql.cli.command import Call, command, option, rows
+from bowsql.cli.command import PARTITION, Call, command, flag, option, rows
 from bowsql.cli.options import SEED
+from bowsql.cli.source_options import SOURCE
 
 WORDS = option("--words", metavar="N", help="Words to show for each. [default: 8]")
+AFRESH = flag("--afresh/--no-afresh", help="Ignore the last run, and number from 1 by size.")
 
 
 @command(
@@ -18,18 +20,23 @@ WORDS = option("--words", metavar="N", help="Words to show for each. [default: 8
     option("--inflation", metavar="P", help="For markov: 1.1 to 10. Higher gives more, smaller clusters. [default: 2]"),
     WORDS,
     SEED,
+    AFRESH,
+    option("--text", metavar="TEXT", multiple=True, help="A text to put in a stored cluster; repeat for more."),
+    *SOURCE,
+    PARTITION,
     rows("50 in a table, else all"),
 )
-def cluster(call: Call) -> None:
-    """Put each document in a cluster, and write the table clusters."""
+def cluster(call: Call, sources: tuple[str, ...]) -> None:
+    """Put each document in a cluster, or say which cluster new texts belong to."""
     call.all_rows_unless(call.output.is_for_reading, 50)
-    call.answer(lambda corpus: corpus.cluster(**call.options))
+    call.answer(lambda corpus: corpus.cluster(source=sources, **call.options))
 
 
 @command(
     option("-k", metavar="N", help="The number of topics. [default: 10, or fewer for a small corpus]"),
     WORDS,
     SEED,
+    AFRESH,
     rows("50 in a table, else all"),
 )
 def topics(call: Call) -> None:

@@ -1,11 +1,14 @@
--- One row is a topic, with the number of documents in which it is the strongest.
-{% set partition = ', ' ~ partition_column | name if partition_column else '' %}
+-- One row is a topic, with the number of documents in which it is the strongest; the largest first.
 with strongest as (
-    select {{ first_by('topic', '-weight, topic') }} as bowsql_topic from {{ document_topics }} t group by id
+    select {{ first_by('topic', '-weight, topic') }} as topic from {{ document_topics }} t group by id
+),
+
+homes as (
+    select distinct t.topic, d.part_value from {{ document_topics }} t join {{ bowsql_documents }} d on d.id = t.id
 )
 
-select k.topic, count(s.bowsql_topic) as documents{{ partition }}
-from (select distinct topic{{ partition }} from {{ topics }} t) k
-left join strongest s on s.bowsql_topic = k.topic
-group by k.topic{{ partition }}
-order by k.topic
+select h.topic, count(s.topic) as documents{{ ', h.part_value as ' ~ partition_column | name if partition_column else '' }}
+from homes h
+left join strongest s on s.topic = h.topic
+group by h.topic, h.part_value
+order by count(s.topic) desc, h.topic

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bowsql.mining.grouping.common import Labels
+from bowsql.mining.groups import Labels
 
 COUNTS_TRIED = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
 # Modularity levels off long before it falls, and of about equally good answers the shortest is the most useful.

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bowsql.mining.grouping import markov
+from bowsql.mining.clusters import markov
 
 sparse = pytest.importorskip("scipy.sparse")
 

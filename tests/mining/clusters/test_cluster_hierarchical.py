@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bowsql.mining.grouping.embedding import unit_rows
-from bowsql.mining.grouping.hierarchical import agglomerate
-from bowsql.mining.grouping.plan import LINKAGES
+from bowsql.mining.clusters.hierarchical import agglomerate
+from bowsql.mining.clusters.plan import LINKAGES
+from bowsql.mining.subjects.learning import unit_rows
 
 sparse = pytest.importorskip("scipy.sparse")
 scipy_hierarchy = pytest.importorskip("scipy.cluster.hierarchy")

@@ -9,10 +9,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError
-from bowsql.mining.grouping.common import Labels
+from bowsql.mining.groups import Labels
 
 if TYPE_CHECKING:
-    from bowsql.mining.grouping.linkage import Linkage
+    from bowsql.mining.clusters.linkage import Linkage
 
 # Time grows with the square of this.
 MOST_DOCUMENTS = 120_000
@@ -76,7 +76,7 @@ def check_size(documents: int) -> None:
 def agglomerate(matrix: Any, linkage: str, memory: int, progress: Callable[[float], None]) -> Hierarchy:
     """Merge the unit-length rows of a CSR array, keeping up to `memory` bytes of similarities at hand."""
     # This loads llvmlite, which the other algorithms often do without.
-    from bowsql.mining.grouping.linkage import Linkage
+    from bowsql.mining.clusters.linkage import Linkage
 
     size = matrix.shape[0]
     sides, similarity, formed_at = np.empty((size - 1, 2), np.intp), np.empty(size - 1), np.ones(size)

@@ -9,7 +9,8 @@ import pytest
 
 import bowsql
 from bowsql import RefusedError, UsageError
-from bowsql.mining.grouping import topics
+from bowsql.mining.topics import command as topics
+from bowsql.mining.weights import read_weights
 
 decomposition = pytest.importorskip("sklearn.decomposition")
 
@@ -97,7 +98,7 @@ def test_unrelated_documents(corpus):
 def test_repeatable_and_the_same_without_saving(corpus):
     corpus.build(random_documents(60))
     with corpus._session() as session:
-        unsaved = topics.describe_topics(session, *topics.find_topics(session, 6, seed=3))
+        unsaved = topics.describe_topics(session, *topics.find_topics(session, read_weights(session), 6, seed=3))
         assert "topics" not in session.engine.objects()
     assert unsaved.equals(corpus.topics(6, seed=3).to_arrow())
 

@@ -1,4 +1,4 @@
 -- One row is a document, with its cluster. One that has no weighted term has none.
 select d.id, c.cluster
 from {{ bowsql_documents }} d
-left join {{ cluster_labels }} c on c.doc = d.doc
+left join {{ labels }} c on c.doc = d.doc

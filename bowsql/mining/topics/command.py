@@ -9,13 +9,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError, require
-from bowsql.mining.grouping.common import WORDS_SHOWN, numbers_by_size, with_words
-from bowsql.mining.grouping.plan import check_enough_documents
-from bowsql.mining.partitions import partition_column
+from bowsql.mining.groups import WORDS_SHOWN, check_enough_documents, joined_words, number_groups
+from bowsql.mining.topics.following import DECIMALS, stored_topic_terms
 from bowsql.mining.weights import Weights, for_products, read_weights, solver_threads
 from bowsql.output.result import Result, counted
-from bowsql.pipeline import store
-from bowsql.pipeline.session import Session
+from bowsql.pipeline.registry import partition_column
+from bowsql.pipeline.results import NewResult, check_result_names, save_results, stored_results
+from bowsql.pipeline.session import Relation, Session
 from bowsql.settings.checks import optional_count, parse_seed, whole_number
 
 USUAL_TOPICS = 10
@@ -24,8 +24,6 @@ MOST_TERMS = 20_000
 MOST_FACTOR_CELLS = 200_000_000
 MOST_ROUNDS = 200
 TOLERANCE = 0.005
-# A weight that rounds to 0 here is the solver's noise, and is not stored.
-DECIMALS = 6
 COMMENTS = {
     "topics": "One row is a term of a topic, with its weight in the topic's unit-length vector.",
     "document_topics": "One row is a topic of a document, with its weight there.",
@@ -39,16 +37,19 @@ class Factor(NamedTuple):
     weights: NDArray[np.float64]
 
 
-def topics(session: Session, k: object, words: object, seed: object, n: int | None) -> Result:
+def topics(session: Session, k: object, words: object, seed: object, afresh: bool, n: int | None) -> Result:
     wanted = optional_count("-k", k, most=MOST_TOPICS)
     shown, start = whole_number("--words", words), parse_seed(seed)
-    store.check_result_names(session, list(COMMENTS))
+    check_result_names(session, list(COMMENTS))
     parts = read_weights(session)
     check_enough_documents(session, parts, wanted)
 
-    relations = _stage_topics(session, parts, wanted, start)
-    described = describe_topics(session, *relations, words=shown)
-    store.save_results(session, {name: (rows, COMMENTS[name]) for name, rows in zip(COMMENTS, relations, strict=True)})
+    is_rerun = "topics" in stored_results(session) and not afresh
+    terms, documents = find_topics(session, parts, wanted, start, is_rerun)
+    described = describe_topics(session, terms, documents, shown)
+    results = {rows.name: NewResult(rows, COMMENTS[rows.name]) for rows in (terms, documents)}
+    overlaps = session.inline("mining/topics/overlaps", left=terms, right=terms)
+    save_results(session, results | {"bowsql_overlaps": NewResult(overlaps, "")})
 
     notes = [f"Found {counted(len(described), 'topic')}. They are in the tables topics and document_topics."]
     if wanted is None:
@@ -61,38 +62,52 @@ def topics(session: Session, k: object, words: object, seed: object, n: int | No
     return Result(described.slice(0, n), notes=notes)
 
 
-def find_topics(session: Session, k: int | None, seed: int) -> tuple[str, str]:
+def find_topics(
+    session: Session, parts: Mapping[int, Weights], k: int | None, seed: int, is_rerun: bool = False
+) -> tuple[Relation, Relation]:
     """Scratch tables like `topics` and `document_topics`, with up to `k` topics a partition. Nothing is saved."""
-    return _stage_topics(session, read_weights(session), k, seed)
-
-
-def describe_topics(session: Session, topics: str, document_topics: str, words: int = WORDS_SHOWN) -> pa.Table:
-    """`topic`, `documents` (those in which it is the strongest) and `words`, then the partition if there are any."""
-    partition = partition_column(session)
-    sizes = session.fetch(
-        "mining/topics/sizes", topics=topics, document_topics=document_topics, partition_column=partition
-    )
-    return with_words(sizes, session.fetch("mining/topics/words", topics=topics, words=words))
-
-
-def _stage_topics(session: Session, parts: Mapping[int, Weights], k: int | None, seed: int) -> tuple[str, str]:
-    documents, terms = [], []
+    documents, terms, stored = [], [], session.stored
     with solver_threads(session, "sklearn.decomposition"):
         for done, weights in enumerate(parts.values()):
             session.progress("Finding topics", done / len(parts) or None)
             by_document, by_term = _factorise(weights, k, seed, session.engine.resources.threads)
             documents.append(by_document)
             terms.append(by_term)
-    sizes = [_strongest_counts(factor.weights) for factor in documents]
-    numbers = numbers_by_size(np.concatenate([np.empty(0, int), *sizes]))
-    session.load("term_factors", _cells(terms, numbers))
-    session.load("document_factors", _cells(documents, numbers))
-    topic_terms = session.stage("mining/topics/terms", partition_column=partition_column(session))
-    return topic_terms, session.stage("mining/topics/documents")
+    sizes = np.concatenate([np.empty(0, int), *(_strongest_counts(factor.weights) for factor in documents)])
+    numbers = _inherited_numbers(session, terms, sizes) if is_rerun else number_groups(sizes)
+    term_factors = session.load("term_factors", _cells(terms, numbers))
+    document_factors = session.load("document_factors", _cells(documents, numbers))
+    return (
+        session.stage("mining/topics/topics", term_factors, stored.vocabulary, stored.bowsql_parts),
+        session.stage("mining/topics/document_topics", document_factors, stored.bowsql_documents),
+    )
+
+
+def describe_topics(
+    session: Session, topics: Relation, document_topics: Relation, words: int = WORDS_SHOWN
+) -> pa.Table:
+    """`topic`, `documents` (those in which it is the strongest), `words` and any partition, the largest first."""
+    sizes = session.fetch(
+        "mining/topics/sizes",
+        session.stored.bowsql_documents,
+        document_topics=document_topics,
+        partition_column=partition_column(session.settings),
+    )
+    heaviest = session.fetch("mining/topics/words", topics=topics, words=words)
+    return sizes.add_column(2, "words", joined_words(sizes["topic"], heaviest))
+
+
+def _inherited_numbers(session: Session, terms: list[Factor], sizes: NDArray[np.intp]) -> NDArray[np.int32]:
+    """A new topic resembles an earlier one by the cosine of their terms."""
+    cells = _cells(terms, np.arange(len(sizes), dtype=np.int32)).rename_columns({"item": "bowsql_term"})
+    new, old = session.load("topic_terms", cells), stored_topic_terms(session)
+    resemblances = session.rows("mining/topics/overlaps", left=new, right=old)
+    taken = session.read(session.union("topic", session.stored.topics))["topic"].unique().to_pylist()
+    return number_groups(sizes, resemblances, taken)
 
 
 def _factorise(weights: Weights, k: int | None, seed: int, threads: int) -> tuple[Factor, Factor]:
-    # Terms are numbered from the most widespread down.
+    # The most widespread terms come first.
     matrix = weights.matrix[:, :MOST_TERMS]
     documents = matrix.shape[0]
     k = min(k or min(USUAL_TOPICS, round(documents**0.5)), *matrix.shape)

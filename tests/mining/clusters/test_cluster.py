@@ -9,10 +9,12 @@ import pytest
 
 import bowsql
 from bowsql import RefusedError, UsageError
-from bowsql.mining.grouping import hierarchical, kmeans
-from bowsql.mining.grouping.cluster import describe_clusters, find_clusters
-from bowsql.mining.grouping.count import modularity
-from bowsql.mining.grouping.embedding import embed, unit_rows
+from bowsql.mining.clusters import hierarchical, kmeans
+from bowsql.mining.clusters.command import describe_clusters, find_clusters
+from bowsql.mining.clusters.count import modularity
+from bowsql.mining.clusters.points import embed
+from bowsql.mining.subjects.graph import neighbor_graphs
+from bowsql.mining.subjects.learning import unit_rows
 from bowsql.mining.weights import read_weights
 
 sparse = pytest.importorskip("scipy.sparse")
@@ -51,7 +53,7 @@ def groups(corpus, where="true"):
     "options", [{"k": 5}, {"algorithm": "hierarchical", "k": 5}, {"algorithm": "markov", "inflation": 3}]
 )
 def test_companies_on_every_engine(companies, options):
-    found = companies.cluster(**options)
+    found = companies.cluster(afresh=True, **options)
     cluster_of = {row.id: row.cluster for row in companies.sql("select id, cluster from clusters")}
     assert found.columns == ["cluster", "size", "words", "typical_id", "typical_title"]
     assert [(row.cluster, row.size) for row in found] == sorted(Counter(cluster_of.values()).items())
@@ -192,8 +194,10 @@ def test_refusals(corpus, monkeypatch):
 def test_finding_clusters_saves_nothing(corpus):
     corpus.build(planted((20, 15)))
     with corpus._session() as session:
-        described = describe_clusters(session, find_clusters(session, seed=0))
-        points = embed(session, read_weights(session)[0], seed=0)
+        parts = read_weights(session)
+        graphs = neighbor_graphs(session, parts)
+        described = describe_clusters(session, find_clusters(session, parts, graphs, seed=0))
+        points = embed(parts[0].matrix, graphs[0], threads=1, seed=0)
         assert "clusters" not in session.engine.objects()
     assert described.equals(corpus.cluster().to_arrow())
     assert np.linalg.norm(points, axis=1) == pytest.approx(1)
@@ -221,5 +225,8 @@ def test_command_line(cli):
     assert "Put 30 documents in 4 clusters" in ran.err
     failed = cli("cluster", "-k", "31")
     assert (failed.code, failed.err.count("\n")) == (2, 1)
-    assert "clusters" in cli("remove", "AAPL").err
-    assert cli("sql", "select count(*) as n from clusters", "--format", "csv").out.split() == ["n", "0"]
+    cli("remove", "AAPL")
+    assert cli("sql", "select count(*) as n from clusters", "--format", "csv").out.split() == ["n", "29"]
+    merck = cli("sql", "select cluster from clusters where id = 'MRK'", "--format", "csv").out.split()[1]
+    assigned = cli("cluster", "--text", "vaccines and medicines", "--format", "csv")
+    assert assigned.out.splitlines()[1].split(",")[2] == merck

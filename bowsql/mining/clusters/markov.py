@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bowsql.errors import require
-from bowsql.mining.grouping.common import Labels
+from bowsql.mining.groups import Labels
 
 MOST_ROUNDS = 300
 # A round costs documents * width² products, where `width` is the most flows that a document keeps.

@@ -1,13 +1,9 @@
-"""The options of `cluster` and `topics`, checked before any work begins."""
+"""The options of `cluster`, checked before any work begins."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bowsql.errors import RefusedError, UsageError
-from bowsql.mining.weights import Weights
-from bowsql.output.result import counted
-from bowsql.pipeline.session import Session
+from bowsql.errors import UsageError
 from bowsql.settings import parse_option
 from bowsql.settings.checks import number_between, one_of, optional_count, parse_seed
 
@@ -59,14 +55,6 @@ class Plan:
             seed=parse_seed(seed),
         )
 
-
-def check_enough_documents(session: Session, parts: Mapping[int, Weights], k: int | None) -> None:
-    largest = max((len(weights.docs) for weights in parts.values()), default=0)
-    if not largest:
-        raise RefusedError("No document has a weighted term. See what the settings leave with `bowsql analyze TEXT`.")
-    if k and k > largest:
-        holder = "largest partition" if session.settings.partition_by else "corpus"
-        raise UsageError(
-            f"-k {k} is too large: the {holder} has {counted(largest, 'document')} with terms. "
-            f"Give -k {largest} or less."
-        )
+    @property
+    def needs_neighbors(self) -> bool:
+        return self.algorithm != "hierarchical" or (self.k is None and self.min_similarity is None)

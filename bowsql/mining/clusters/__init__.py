@@ -1,0 +1,1 @@
+"""Clusters: each document in one group."""

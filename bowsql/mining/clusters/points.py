@@ -1,0 +1,24 @@
+"""Documents as points for k-means and for the report's map: their coordinates on the subjects, smoothed further."""
+
+from typing import Any
+
+import numpy as np
+
+from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS, MOST_SUBJECTS, Points, learn, smoothed, unit_rows
+
+# A cluster is far larger than a list of neighbours, so its points gain from more smoothing.
+SMOOTHING_ROUNDS = 4
+
+
+def embed(matrix: Any, graph: Any, threads: int, seed: int) -> Points:
+    """A unit-length row for each row of the weights. Too few documents to have subjects keep their words."""
+    if matrix.shape[0] < FEWEST_DOCUMENTS:
+        return np.asarray(matrix.toarray())
+    coordinates = smoothed(learn(matrix, graph, threads).coordinates, graph, threads, SMOOTHING_ROUNDS)
+    points = np.pad(coordinates, ((0, 0), (0, MOST_SUBJECTS - coordinates.shape[1])))
+    # A document with no part in any subject goes in a direction drawn for its words, which its copies share.
+    unplaced = ~points.any(axis=1)
+    words = matrix[unplaced][:, np.unique(matrix[unplaced].indices)]
+    directions = np.random.default_rng(seed).standard_normal((words.shape[1], MOST_SUBJECTS), np.float32)
+    points[unplaced] = unit_rows(words @ directions)
+    return points

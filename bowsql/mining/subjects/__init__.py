@@ -1,0 +1,1 @@
+"""Similarity by subject, and the stored lists of related documents."""

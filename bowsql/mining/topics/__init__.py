@@ -1,0 +1,1 @@
+"""Topics: each document as a mixture of word lists."""

@@ -1,5 +1,0 @@
--- One row is a pair that the build kept, by its documents' numbers.
-select a.doc as adoc, b.doc as bdoc, s.similarity
-from {{ similarity }} s
-join {{ bowsql_documents }} a on a.id = s.aid
-join {{ bowsql_documents }} b on b.id = s.bid
