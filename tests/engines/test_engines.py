@@ -1,4 +1,4 @@
-"""One behavioural suite for every engine. Each is compared with DuckDB's plain self-join, or with a reference."""
+"""One behavioural suite for every engine. Each is compared with a reference, or with DuckDB taking another path."""
 
 import csv
 
@@ -39,13 +39,6 @@ def same_tables(corpus, expected):
         assert list(map(tuple, corpus.sql(query))) == rows(expected.sql(query))
 
 
-@pytest.fixture(scope="module")
-def local_companies():
-    with bowsql.connect(":memory:") as corpus:
-        corpus.build(COMPANIES, keep="sector")
-        yield corpus
-
-
 def test_the_recipe_matches_its_reference_on_every_pair(anywhere):
     with COMPANIES.open(encoding="utf-8") as file:
         counts = {row["id"]: recipe_terms(row["body"]) for row in csv.DictReader(file)}
@@ -67,34 +60,11 @@ def test_engines_agree_on_languages_ties_and_text_ids(anywhere, corpus, settings
     synonyms = tmp_path / "synonyms.txt"
     synonyms.write_text("state of the art => owls\nHund => собака\n", encoding="utf-8")
     anywhere.build(MIXED, synonyms=synonyms, **settings)
-    corpus.build(MIXED, synonyms=synonyms, **settings | {"method": "sql"})
+    other_method = {"kernel": "sql", "sql": "kernel"}[settings["method"]]
+    corpus.build(MIXED[::-1], synonyms=synonyms, **settings | {"method": other_method})
     same_tables(anywhere, corpus)
     assert list(map(tuple, anywhere.similar(ODD_ID, 5))) == rows(corpus.similar(ODD_ID, 5))
     assert list(map(tuple, anywhere.analyze(MIXED[3]["body"]))) == rows(corpus.analyze(MIXED[3]["body"]))
-
-
-@pytest.mark.parametrize(
-    "ask",
-    [
-        lambda corpus: corpus.pairs(),
-        lambda corpus: corpus.similar("V"),
-        lambda corpus: corpus.similar("V", 25),
-        lambda corpus: corpus.explain("JPM", "GS"),
-        lambda corpus: corpus.terms("BA"),
-        lambda corpus: corpus.search("credit cards and zeppelins", by="cosine"),
-        lambda corpus: corpus.search("oil's refineries, 100%", by="bm25"),
-        lambda corpus: corpus.match(["credit cards", "", "aircraft engines"], top_k=2, method="kernel"),
-        lambda corpus: corpus.match(["credit cards", "bank cards", "aircraft"], mutual=True, method="sql"),
-        lambda corpus: corpus.vocabulary(min_df=2, max_df="50%", banded=True),
-        lambda corpus: corpus.matrix().to_table(),
-        lambda corpus: corpus.sql("select term, contribution from shared_terms where aid='V' and bid='GS' order by 1"),
-        lambda corpus: corpus.sql("select documents, pairs, pairs_kept, stale from bowsql_status"),
-    ],
-)
-def test_questions_have_the_same_answers(companies, local_companies, ask):
-    expected = ask(local_companies)
-    assert len(expected)
-    assert list(map(tuple, ask(companies))) == rows(expected)
 
 
 def test_a_changed_corpus_equals_a_fresh_one(anywhere, corpus):

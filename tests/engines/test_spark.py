@@ -1,10 +1,13 @@
 """What only Spark can show: data frames, blocks on the executors, builds that die, and Spark Connect."""
 
+import datetime
+import decimal
 import socket
 import subprocess
 import sys
 from unittest.mock import patch
 
+import pyarrow as pa
 import pytest
 from reference import COMPANIES, stored_pairs
 
@@ -39,7 +42,7 @@ def test_a_frame_is_scored_in_blocks_without_gathering_its_weights(spark, corpus
         served.build(frame, top_k=3, method="kernel")
         matches = served.match(frame.limit(4), top_k=2, method="kernel")
     assert stored_pairs(served) == stored_pairs(corpus)
-    assert list(matches) == list(corpus.match(frame.limit(4).toArrow(), top_k=2))
+    assert list(matches) == list(corpus.match([row.asDict() for row in frame.limit(4).collect()], top_k=2))
     assert not [table for table in spark.catalog.listTables("blocks") if table.isTemporary]
 
 
@@ -78,7 +81,49 @@ def test_a_build_that_dies_never_looks_finished(spark):
     assert len(spark.catalog.listTables("dying")) == objects
 
 
+def test_a_server_without_checkpoints_and_a_schema_in_a_catalog(spark):
+    with patch.object(type(spark.range(1)), "localCheckpoint", side_effect=NotImplementedError):
+        corpus = bowsql.connect(spark, schema="spark_catalog.plain")
+        corpus.build(["red fox", "red hen"])
+    assert list(corpus.sql("select aid, bid from similarity")) == [(2, 1)]
+    assert spark.catalog.currentDatabase() == "default"
+    names = [row.tableName for row in spark.sql("show tables in plain").collect()]
+    assert "similarity" in names
+    assert not [name for name in names if "scratch" in name]
+
+
+def test_values_reach_spark_and_come_back_unchanged(spark):
+    from bowsql.engines.spark import frames
+
+    columns = {
+        "count": [2**62 + 1, None],
+        "share": [0.1 + 0.2, None],
+        "text": pa.array(["é\n", None], pa.large_string()),
+        "day": [datetime.date(1, 1, 1), None],
+        "moment": [datetime.datetime(9999, 12, 31, 1, 2, 3, 4), None],
+        "instant": [datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC), None],
+        "price": [decimal.Decimal("1.50"), None],
+        "tags": [["a", None], None],
+        "place": [{"x": 1.5, "name": b"a"}, None],
+        "kind": pa.array(["a", None]).dictionary_encode(),
+        "nothing": [None, None],
+        "large": pa.array([2**64 - 1, None], pa.uint64()),
+    }
+    table = pa.table(columns)
+    for rows in (table, table.slice(1), table.slice(0, 0)):
+        assert frames.to_arrow(frames.from_arrow(spark, rows)).to_pydict() == rows.to_pydict()
+
+
+def test_the_memory_limit_sizes_the_kernels_tasks(spark):
+    from bowsql.engines import open_engine
+
+    limits = (None, "1GB", "600MB", "8.2GB")
+    assert [open_engine(spark, None, None, limit).kernel_blocks(10**9, 0) for limit in limits] == [100, 100, 200, 10]
+
+
 def test_spark_connect(spark, cli, corpus, request):
+    if spark.version < "4":
+        pytest.skip("pyspark 3.5 comes without a Connect server")
     port = free_port()
     url = f"sc://127.0.0.1:{port}"
     assert cli("status", "--db", url).code == 6

@@ -5,38 +5,42 @@ import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
-from pyspark.errors import ParseException, PySparkException
-from pyspark.sql.functions import arrow_udf
-from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.errors import AnalysisException, ParseException, PySparkException
+from pyspark.sql.functions import pandas_udf
 
 from bowsql.engines.base import (
     NO_LAYOUT,
     PAIR_SCHEMA,
-    BlockFunction,
     BlockJob,
     Engine,
     Layout,
     Publication,
+    ReadOnlyError,
     Rows,
     in_bounded_tables,
     on_arrow,
 )
 from bowsql.engines.dialect import DIALECTS
 from bowsql.engines.resources import Resources
+from bowsql.engines.spark import frames, tasks
+from bowsql.engines.spark.column_types import spark_type
 from bowsql.engines.spark.connect import connect_to
 from bowsql.engines.spark.versions import Versions
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, without_password
 from bowsql.kernel import TooManyPairsError
 from bowsql.text import Analyzer
 
-# Two blocks of this many weights take about a gigabyte in a Python worker.
-BLOCK_WEIGHTS = 10_000_000
-SMALLEST_BLOCK_WEIGHTS = 3_000_000
-ROWS_SENT_IN_THE_PLAN = 100
+# What a Python worker takes by itself, and for each weight of a block. A task holds two blocks.
+WORKER_BYTES = 200 * 10**6
+BYTES_PER_BLOCK_WEIGHT = 80
+DEFAULT_TASK_MEMORY = 10**9
+FEWEST_BLOCK_WEIGHTS = 500_000
+# Below this, sending the weights to more tasks costs more than it gains.
+SHARED_BLOCK_WEIGHTS = 3_000_000
 
 
 class SparkEngine(Engine):
@@ -49,7 +53,8 @@ class SparkEngine(Engine):
         super().__init__(resources)
         self._url = database if isinstance(database, str) else ""
         self._session = None if self._url else database
-        self._requested_schema = schema
+        self._catalog, self._requested_schema = self._parse_schema(schema)
+        self._has_checkpoints = True
 
     @property
     def schema(self) -> str:
@@ -64,7 +69,7 @@ class SparkEngine(Engine):
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
         """Spark has none. New versions of tables stay unseen until `publish`, and are dropped if it never comes."""
-        with self._explaining_failures():
+        with self._explaining_failures(), self._native_tables():
             self._schema: str = self._requested_schema or self.spark.catalog.currentDatabase()
             self._versions = Versions(self, self.spark)
             try:
@@ -82,19 +87,20 @@ class SparkEngine(Engine):
 
     def fetch(self, sql: str) -> pa.Table:
         with self._explaining_failures():
-            return self.spark.sql(sql).toArrow()
+            return frames.to_arrow(self.spark.sql(sql))
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         catalog, sql = self.spark.catalog, sql.strip().rstrip(";")
-        current = catalog.currentDatabase()
-        catalog.setCurrentDatabase(self.schema if catalog.databaseExists(self.schema) else current)
+        current = f"{self.quote(catalog.currentCatalog())}.{self.quote(catalog.currentDatabase())}"
+        if catalog.databaseExists(self.qualified_schema):
+            self.execute(f"use {self.qualified_schema}")
         try:
             if not write and not re.match(r"(show|describe|desc|explain)\b", sql, re.IGNORECASE):
                 self._check_is_query(sql)
             frame = self.spark.sql(sql)
-            return (frame if limit is None else frame.limit(limit)).toArrow()
+            return frames.to_arrow(frame if limit is None else frame.limit(limit))
         finally:
-            catalog.setCurrentDatabase(current)
+            self.execute(f"use {current}")
 
     def columns(self, relation: str) -> dict[str, str]:
         with self._explaining_failures():
@@ -102,7 +108,7 @@ class SparkEngine(Engine):
 
     def stage(self, name: str, select: str) -> str:
         with self._explaining_failures():
-            return self._name_frame(name, self.spark.sql(select).localCheckpoint())
+            return self._keep(name, self.spark.sql(select))
 
     def append(self, relation: str, select: str) -> str:
         # A view on the union would save this copy, but the optimiser fails on unions of checkpoints.
@@ -113,19 +119,20 @@ class SparkEngine(Engine):
     def drop(self, relation: str) -> None:
         if relation in self._scratch:
             self._scratch.remove(relation)
-            self.spark.catalog.dropTempView(relation)
+            if relation.startswith(f"{self.qualified_schema}."):
+                self.execute(f"drop table if exists {relation}")
+            else:
+                self.spark.catalog.dropTempView(relation)
 
     def load(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
-        storable = pa.schema(map(_storable, schema))
-
-        def sent(table: pa.Table) -> Any:
-            frame = self.spark.createDataFrame(
-                table.cast(storable), from_arrow_schema(storable, prefer_timestamp_ntz=True)
-            )
-            return frame if len(table) <= ROWS_SENT_IN_THE_PLAN else frame.localCheckpoint()
-
-        first, *more = map(sent, in_bounded_tables(schema, batches))
-        return self._name_frame(name, reduce(type(first).unionAll, more, first).localCheckpoint() if more else first)
+        with self._explaining_failures():
+            parts = [self._keep(name, frames.from_arrow(self.spark, t)) for t in in_bounded_tables(schema, batches)]
+        if len(parts) == 1:
+            return parts[0]
+        whole = self.stage(name, " union all ".join(f"select * from {part}" for part in parts))
+        for part in parts:
+            self.drop(part)
+        return whole
 
     def own_source(self, source: object) -> str | None:
         return self._name_frame("source", source) if hasattr(type(source), "createOrReplaceTempView") else None
@@ -160,7 +167,8 @@ class SparkEngine(Engine):
     @contextmanager
     def functions(self, analyzer: Analyzer) -> Iterator[None]:
         for name, (function, result_type) in analyzer.functions.items():
-            self.spark.udf.register(name, arrow_udf(on_arrow(function, result_type), result_type))
+            call = partial(tasks.on_series, on_arrow(function, result_type))
+            self.spark.udf.register(name, pandas_udf(_plain_function(call), result_type))
         try:
             yield
         finally:
@@ -169,17 +177,18 @@ class SparkEngine(Engine):
 
     def kernel_blocks(self, weights: int, pairs: int) -> int:
         """Large blocks are sent to fewer tasks; but three of them at least keep a few executors busy."""
-        return max(1, math.ceil((weights + pairs) / BLOCK_WEIGHTS), min(3, weights // SMALLEST_BLOCK_WEIGHTS))
+        memory = (self.resources.memory_limit or DEFAULT_TASK_MEMORY) - WORKER_BYTES
+        block_weights = max(memory // BYTES_PER_BLOCK_WEIGHT, FEWEST_BLOCK_WEIGHTS)
+        return max(1, math.ceil((weights + pairs) / block_weights), min(3, weights // SHARED_BLOCK_WEIGHTS))
 
     def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
         progress(0)
         select = self.own_sql("tasks", left=job.left(None), right=job.right and job.right(None), blocks=job.blocks)
-        run = partial(_run_task, job.function, job.blocks, job.right is None, self.resources.thread_limit or 1)
-        # A stated number of partitions keeps Spark from merging tasks that are small in bytes but long to run.
-        tasks = self.spark.sql(select).repartition(4 * len(job.block_pairs()), "task").groupBy("task")
+        run = partial(tasks.run_tasks, job.function, job.blocks, job.right is None, self.resources.thread_limit or 1)
         with self._explaining_failures():
-            pairs = tasks.applyInArrow(lambda table: run(table), from_arrow_schema(PAIR_SCHEMA))
-            return self._name_frame("nominated", pairs.localCheckpoint())
+            # A stated number of partitions keeps Spark from merging tasks that are small in bytes but long to run.
+            rows = self.spark.sql(select).repartition(4 * len(job.block_pairs()), "task").sortWithinPartitions("task")
+            return self._keep("nominated", rows.mapInArrow(_plain_function(run), spark_type(pa.struct(PAIR_SCHEMA))))
 
     def _close(self) -> None:
         if self._url and self._session is not None:
@@ -187,8 +196,44 @@ class SparkEngine(Engine):
                 self._session.stop()
             self._session = None
 
+    @contextmanager
+    def _native_tables(self) -> Iterator[None]:
+        """Spark 3 makes Hive text tables by default, and those cannot hold a line break."""
+        setting, is_hive = "spark.sql.legacy.createHiveTableByDefault", False
+        # A server that hides the setting has its own format.
+        with suppress(AnalysisException):
+            is_hive = self.spark.conf.get(setting) == "true"
+        if is_hive:
+            self.spark.conf.set(setting, "false")
+        try:
+            yield
+        finally:
+            if is_hive:
+                self.spark.conf.set(setting, "true")
+
+    def _keep(self, name: str, frame: Any) -> str:
+        """Compute a frame once: into a local checkpoint or, on a server that has none, a table of the schema."""
+        if self._has_checkpoints:
+            try:
+                return self._name_frame(name, frame.localCheckpoint())
+            except Exception as error:
+                if not isinstance(error, NotImplementedError) and not re.search(
+                    "(?i)checkpoint.*not supported", str(error)
+                ):
+                    raise
+                self._has_checkpoints = False
+        self.create_schema()
+        self._scratch.append(relation := self.qualified(_scratch_name(name)))
+        frame.write.saveAsTable(relation)
+        return relation
+
+    def create_schema(self) -> None:
+        # Even `if not exists` may need the right to create schemas.
+        if not self.spark.catalog.databaseExists(self.qualified_schema):
+            super().create_schema()
+
     def _name_frame(self, name: str, frame: Any) -> str:
-        relation = f"bowsql_{uuid.uuid4().hex[:8]}_{name}"
+        relation = _scratch_name(name)
         frame.createOrReplaceTempView(relation)
         self._scratch.append(relation)
         return relation
@@ -209,23 +254,13 @@ class SparkEngine(Engine):
             raise
 
 
-def _run_task(function: BlockFunction, blocks: int, within_one_set: bool, threads: int, rows: pa.Table) -> pa.Table:
-    import pyarrow.compute as pc
-
-    def weights(side: pa.Table) -> pa.Table:
-        cells = side["cells"].combine_chunks()
-        term, weight = cells.flatten().flatten()
-        return pa.table({"doc": side["doc"].take(pc.list_parent_indices(cells)), "term": term, "weight": weight})
-
-    first, second = divmod(rows["task"][0].as_py(), blocks)
-    sides = [lambda: weights(rows.filter(rows["is_left"])), lambda: weights(rows.filter(pc.invert(rows["is_left"])))]
-    return function(sides[:1] if within_one_set and first == second else sides, threads, lambda _: None)
+def _scratch_name(name: str) -> str:
+    return f"bowsql_scratch_{uuid.uuid4().hex[:8]}_{name}"
 
 
-def _storable(field: pa.Field) -> pa.Field:
-    if pa.types.is_unsigned_integer(field.type):
-        return field.with_type(pa.decimal128(20, 0) if field.type == pa.uint64() else pa.int64())
-    return field.with_type(pa.string()) if pa.types.is_time(field.type) else field
+def _plain_function(call: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Spark inspects a function's signature, and understands one plain argument."""
+    return lambda argument: call(argument)
 
 
 def _explain(message: str) -> Exception:
@@ -235,6 +270,8 @@ def _explain(message: str) -> Exception:
         return DatabaseError(f"Spark's executors say: {missing[1]}. Install bowsql in the Python that they run.")
     if re.search("UNAVAILABLE|RETRIES_EXCEEDED|Connection refused|stopped SparkContext", message):
         return BusyError("No connection to Spark. The last finished build stands; check --db and the server.")
+    if re.search("INSUFFICIENT_PERMISSIONS|PERMISSION_DENIED|AccessControlException|Permission denied", message):
+        return ReadOnlyError(f"Spark: {message.strip().splitlines()[0][:400]}")
     lines = [line.strip() for line in message.splitlines() if line.strip()]
     cause = next((line for line in lines if line.startswith(("[", ":"))), lines[0])
     return DatabaseError(f"Spark: {cause[:400]}")

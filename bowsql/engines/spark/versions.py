@@ -65,6 +65,10 @@ class Versions:
         if self._read_manifest() != self._manifest:
             raise BusyError("Another writer changed this corpus meanwhile. Spark allows one at a time; run it again.")
         moved = {name for name, listed in self._next.items() if listed != self._manifest.get(name)}
+        engine.commit(lambda: self._commit(moved))
+
+    def _commit(self, moved: set[str]) -> None:
+        engine = self._engine
         # A table that a migration made under a public name gives way to the view.
         replaced = {name for name in moved if self._next[name][1] and not self._manifest.get(name, (None, None))[1]}
         # From here on a failure must not drop them, as the commit may have happened.
