@@ -4,7 +4,7 @@ import math
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -162,6 +162,10 @@ class Engine(ABC):
 
     @abstractmethod
     def fetch(self, sql: str) -> pa.Table: ...
+
+    @abstractmethod
+    def stream(self, select: str, rows: int) -> Generator[pa.RecordBatch, None, None]:
+        """A SELECT's rows, about `rows` at a time. Nothing else may run until the last has been read."""
 
     @abstractmethod
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:

@@ -44,7 +44,7 @@ def _bytes(option: str, size: object) -> int:
     parsed = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", str(size).strip().lower())
     if parsed:
         base = 1024 if parsed[3] else 1000
-        limit = round(float(parsed[1]) * base ** " kmgt".index(parsed[2] or " "))
+        limit: int = round(float(parsed[1]) * base ** " kmgt".index(parsed[2] or " "))
         if limit >= SMALLEST_MEMORY_LIMIT:
             return limit
     raise UsageError(f"{option} takes a size of 64MB or more, such as 2GB, not {size!r}.")

@@ -74,3 +74,10 @@ def test_columns_are_added_and_tables_dropped_with_the_rest_or_not_at_all(engine
         assert "spare" not in engine.objects()
         engine.edit("fruit", (), deleted=Rows("", ()))
     assert published(engine, "fruit") == []
+
+
+def test_rows_stream_and_a_command_goes_on_after_a_users_query(engine):
+    with engine.transaction(write=False):
+        assert engine.run_user_sql("select name from fruit where id = 3", False, None)["name"].to_pylist() == ["fig"]
+        copy = engine.stage("copy", f"select * from {engine.current('fruit')}")
+        assert pa.Table.from_batches(engine.stream(f"select * from {copy} order by id", 2)).to_pydict() == FRUIT

@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
@@ -103,6 +103,11 @@ class DuckDBEngine(Engine):
 
     def fetch(self, sql: str) -> pa.Table:
         return self._run(lambda: self._connection.sql(self._calling(sql)).to_arrow_table())
+
+    def stream(self, select: str, rows: int) -> Generator[pa.RecordBatch, None, None]:
+        with self._run(lambda: self._connection.sql(select).to_arrow_reader(rows)) as reader:
+            while (batch := self._run(lambda: next(reader, None))) is not None:
+                yield batch
 
     def fetch_weights(self, select: str) -> pa.Table:
         """Streamed into one array for each column, so that they are never held twice."""

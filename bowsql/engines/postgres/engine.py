@@ -1,6 +1,6 @@
 """PostgreSQL, under an ordinary role. It cannot call Python, so the client analyses the distinct pieces of text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from typing import Any
 
@@ -78,12 +78,22 @@ class PostgresEngine(Engine):
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return self._cursor(sql).fetchall()
 
+    def stream(self, select: str, rows: int) -> Generator[pa.RecordBatch, None, None]:
+        cursor = self._scratch_name("rows")
+        self.execute(f"declare {cursor} no scroll cursor for\n{select}")
+        while len(table := self.fetch(f"fetch {rows} from {cursor}")):
+            yield from table.to_batches()
+        self.execute(f"close {cursor}")
+
     def fetch_weights(self, select: str) -> pa.Table:
         return copying.copy_weights(self._connection, select)
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         path = f"{self.qualified_schema}, {self.rows('show search_path')[0][0]}"
-        with self._settings({"search_path": path} | ({} if write else {"transaction_read_only": "on"}), restore=write):
+        settings = {"search_path": path} | ({} if write else {"transaction_read_only": "on"})
+        # Only going back to a savepoint lets the transaction write again.
+        savepoint = nullcontext() if write else self._connection.transaction(force_rollback=True)
+        with self._explaining_failures(), savepoint, self._settings(settings, restore=write):
             try:
                 # A pipeline takes one statement at a time, so none can end the read-only transaction and go on.
                 with nullcontext() if write else self._connection.pipeline():

@@ -3,7 +3,7 @@
 import math
 import re
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -88,6 +88,10 @@ class SparkEngine(Engine):
     def fetch(self, sql: str) -> pa.Table:
         with self._explaining_failures():
             return frames.to_arrow(self.spark.sql(sql))
+
+    def stream(self, select: str, rows: int) -> Generator[pa.RecordBatch, None, None]:
+        with self._explaining_failures():
+            yield from frames.to_batches(self.spark.sql(select))
 
     def run_user_sql(self, sql: str, write: bool, limit: int | None) -> pa.Table:
         catalog, sql = self.spark.catalog, sql.strip().rstrip(";")
