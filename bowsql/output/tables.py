@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bowsql.output.values import cells_of, printable
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 BAR_WIDTH = 24
+SPARKS = "▁▂▃▄▅▆▇█"
 # rich takes about a millisecond a row, so longer tables are only padded.
 MOST_RICH_ROWS = 500
 # A longer cell pushes the rest of its own row along.
@@ -26,7 +28,7 @@ class Layout(NamedTuple):
 
 class _Column(NamedTuple):
     name: str
-    is_numeric: bool
+    is_flush_right: bool
     cells: list[str]
 
 
@@ -41,7 +43,7 @@ def write_table(table: "pa.Table", stream: Any, layout: Layout) -> None:
 
 def html(table: "pa.Table", layout: Layout, notes: Sequence[str]) -> str:
     columns = _columns(table, layout)
-    aligns = ["right" if column.is_numeric else "left" for column in columns]
+    aligns = ["right" if column.is_flush_right else "left" for column in columns]
 
     def line(cells: Sequence[str], tag: str) -> str:
         tagged = (f'<{tag} style="text-align:{a}">{escape(c)}</{tag}>' for c, a in zip(cells, aligns, strict=True))
@@ -52,14 +54,21 @@ def html(table: "pa.Table", layout: Layout, notes: Sequence[str]) -> str:
     return f"<table>{head}{body}</table>" + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
 
+def sparkline(values: Sequence[float | None]) -> str:
+    """A character for each value, from 0 to the highest. Only 0 gets the lowest, and an unknown value is a dot."""
+    highest = max(filter(None, values), default=1)
+    return "".join("·" if v is None else SPARKS[math.ceil((len(SPARKS) - 1) * (v / highest))] for v in values)
+
+
 def _columns(table: "pa.Table", layout: Layout) -> list[_Column]:
+    # The text before a hit stands flush right, like a number, so that it runs on into the hit.
     columns = [
         _Column(
             _shown(name),
-            str(column.type).startswith(("int", "uint", "float", "double", "decimal")),
+            str(column.type).startswith(("int", "uint", "float", "double", "decimal")) or following == "hit",
             list(map(_shown, cells_of(column))),
         )
-        for name, column in zip(table.column_names, table.columns, strict=True)
+        for name, column, following in zip_longest(table.column_names, table.columns, table.column_names[1:])
         if name not in layout.unshown
     ]
     if layout.upright and len(table) == 1:
@@ -80,9 +89,9 @@ def _shown(value: object) -> str:
 
 
 def _padded(column: _Column, header: bool) -> list[str]:
-    name, is_numeric, cells = column
+    name, is_flush_right, cells = column
     widths = list(map(_width, cells))
-    width, pad = min(max([_width(name), *widths]), WIDEST_COLUMN), str.rjust if is_numeric else str.ljust
+    width, pad = min(max([_width(name), *widths]), WIDEST_COLUMN), str.rjust if is_flush_right else str.ljust
     head = [pad(name, width + len(name) - _width(name)), ("─" if name else " ") * width] * header
     return head + [pad(cell, width + len(cell) - own) for cell, own in zip(cells, widths, strict=True)]
 
@@ -103,13 +112,13 @@ def _write_rich_table(columns: list[_Column], stream: Any, header: bool) -> None
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_header=header, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for name, numeric, cells in columns:
+    for name, is_flush_right, cells in columns:
         # Prose can wrap between words. An id has to stay whole to be copied.
         longest_word = max(map(len, " ".join([name, *cells]).split()), default=0)
         style = "cyan" if not name and header else ""
         table.add_column(
             Text(name),
-            justify="right" if numeric else "left",
+            justify="right" if is_flush_right else "left",
             min_width=min(longest_word, 40),
             overflow="fold",
             style=style,
