@@ -13,6 +13,7 @@ class Reporting(Commands):
         output: str | os.PathLike[str],
         *,
         color: str | Iterable[str] | None = None,
+        time: str | None = None,
         heading: str | None = None,
         sample: int = 5_000,
         excerpt: int | None = 200,
@@ -24,6 +25,6 @@ class Reporting(Commands):
         from bowsql.report.request import Request
         from bowsql.report.writing import write_report
 
-        request = Request.of(output, color, heading, sample, excerpt, whole_bodies, partition, seed)
+        request = Request.of(output, color, time, heading, sample, excerpt, whole_bodies, partition, seed)
         with self._session() as session:
             return write_report(session, request)

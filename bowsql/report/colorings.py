@@ -7,8 +7,13 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
-from bowsql.pipeline.session import Session
+from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.analysis.keywords import find_keywords
 from bowsql.report.documents import LONGEST_VALUE, shortened
+from bowsql.report.partition import Partition
+
+MOST_LISTED = 30
+MARKING_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -22,13 +27,24 @@ class Coloring:
     is_column: bool = False
     # Places in the sample, each group's most typical first.
     order: list[int] = field(default_factory=list)
+    # For the largest groups of a column, the words that mark each off from the other documents.
+    marks: list[list[str]] = field(default_factory=list)
 
 
-def read_column(session: Session, name: str, sample: Sequence[int]) -> Coloring:
-    session.inline("report/values", column=name)
-    rows = session.rows("report/sampled_values")
-    texts = {row.doc: row.value for row in rows}
-    return by_column(name, [texts.get(doc) for doc in sample], {row.value: row.size for row in rows})
+def read_column(partition: Partition, name: str, sampled: Relation, sample: Sequence[int]) -> Coloring:
+    session = partition.session
+    values = session.inline("report/values", partition.members, session.stored.documents, column=name)
+    rows = session.rows("report/sampled_values", values, sampled)
+    texts, sizes = {row.doc: row.value for row in rows}, {row.value: row.size for row in rows}
+    coloring = by_column(name, [texts.get(doc) for doc in sample], sizes)
+    if not coloring.groups:
+        return coloring
+    words: dict[str, list[str]] = {}
+    for row in find_keywords(session, values, MARKING_WORDS, only_named=True).to_pylist():
+        # A word of one document alone says little of a group, and could give that document away.
+        if row["documents"] > 1:
+            words.setdefault(row["group"], []).append(row["word"])
+    return replace(coloring, marks=[words.get(text, []) for text in _by_size(sizes)[:MOST_LISTED]])
 
 
 def by_column(name: str, texts: Sequence[str | None], sizes: Mapping[str, int] | None = None) -> Coloring:
@@ -36,23 +52,27 @@ def by_column(name: str, texts: Sequence[str | None], sizes: Mapping[str, int] |
     counts = sizes or Counter(text for text in texts if text)
     if len(counts) > 2 and all(map(_is_quantity, counts)):
         return Coloring(name, [float(text) if text else None for text in texts], is_column=True)
-    places = {text: place for place, text in enumerate(sorted(counts, key=lambda text: (-counts[text], text)))}
+    places = {text: place for place, text in enumerate(_by_size(counts))}
     labels = [shortened(text, LONGEST_VALUE) for text in places]
     values = [places[text] if text else None for text in texts]
     return Coloring(name, values, labels, [counts[text] for text in places], is_column=True)
 
 
-def with_order(session: Session, coloring: Coloring, sample: Sequence[int], first: Sequence[int] = ()) -> Coloring:
+def with_order(
+    session: Session, coloring: Coloring, vectors: Relation, sample: Sequence[int], first: Sequence[int] = ()
+) -> Coloring:
     """`first` are the documents that are known to be the most typical, beyond the sample too."""
     if coloring.groups is None:
         return coloring
-    rows = [
-        {"doc": doc, "number": value} for doc, value in zip(sample, coloring.values, strict=True) if value is not None
-    ]
-    session.load("grouped", pa.Table.from_pylist(rows, pa.schema({"doc": pa.int32(), "number": pa.int32()})))
-    ranked = dict.fromkeys([*first, *session.fetch("report/typicality")["doc"].to_pylist()])
     places = {doc: place for place, doc in enumerate(sample)}
-    return replace(coloring, order=[places[doc] for doc in ranked if doc in places])
+    columns = {"doc": list(places), "place": list(places.values()), "number": coloring.values}
+    grouped = pa.table(columns, pa.schema(dict.fromkeys(columns, pa.int32()))).drop_null()
+    typical = session.fetch("report/typicality", vectors, session.load("grouped", grouped))["doc"].to_pylist()
+    return replace(coloring, order=[places[doc] for doc in dict.fromkeys([*first, *typical]) if doc in places])
+
+
+def _by_size(counts: Mapping[str, int]) -> list[str]:
+    return sorted(counts, key=lambda text: (-counts[text], text))
 
 
 def _is_quantity(text: str) -> bool:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.pipeline.lookup import find_column
-from bowsql.pipeline.session import Session
+from bowsql.pipeline.session import Relation
+from bowsql.report.partition import Partition
 from bowsql.report.request import Request
 
 KEY_WORDS = 10
@@ -32,35 +31,22 @@ class Document:
     short_body: str
 
 
-def kept_columns(session: Session) -> list[str]:
-    return [name for name in session.engine.columns(session.tables["documents"]) if name not in ("id", "title", "body")]
-
-
-def find_columns(session: Session, names: Iterable[str]) -> list[str]:
-    """The kept columns with these names, in any letter case."""
-    kept = kept_columns(session)
-    return list(dict.fromkeys(find_column(kept, "--color", name) for name in names))
-
-
-def choose_sample(members: NDArray[Any], size: int, featured: Iterable[int], seed: int) -> list[int]:
-    """Documents at random, in id order. Up to a tenth of the places go to those that the page's tables feature."""
-    first = np.array(list(dict.fromkeys(featured))[: size // 10], members.dtype)
-    others = np.random.default_rng(seed).permutation(np.setdiff1d(members, first))
-    return sorted(np.concatenate([first, others])[:size].tolist())
-
-
-def load_documents(session: Session, name: str, docs: Sequence[int] | NDArray[Any]) -> str:
-    return session.load(name, pa.table({"doc": pa.array(docs, pa.int32())}))
+def choose_sample(members: NDArray[Any], size: int, featured: Iterable[int], seed: int) -> NDArray[Any]:
+    """Documents at random, in the order given. Up to a tenth of the places go to those that the tables feature."""
+    is_first = np.isin(members, list(dict.fromkeys(featured))[: size // 10])
+    others = np.random.default_rng(seed).permutation(np.flatnonzero(~is_first))
+    chosen: NDArray[Any] = members[np.sort(np.concatenate([np.flatnonzero(is_first), others])[:size])]
+    return chosen
 
 
 def read_documents(
-    session: Session, request: Request, docs: Sequence[int], excerpted: Collection[int]
+    partition: Partition, request: Request, vectors: Relation, docs: Sequence[int], excerpted: Collection[int]
 ) -> dict[int, Document]:
-    """In the order given. Only the sampled have key words."""
+    """In the order given. Only those in `vectors` have key words."""
+    session, named = partition.session, partition.among("named", docs)
     words: dict[int, list[str]] = {}
-    for doc, word in session.engine.rows(session.sql("report/key_words", n=KEY_WORDS)):
+    for doc, word in session.engine.rows(session.sql("report/key_words", vectors, n=KEY_WORDS)):
         words.setdefault(doc, []).append(word)
-    load_documents(session, "named", docs)
     limits = {"longest_title": LONGEST_TITLE + 1, "longest_short": LONGEST_SHORT_BODY, "excerpt": request.excerpt}
     visible = _without_tags if session.settings.strip_html else str
     found = {
@@ -71,7 +57,9 @@ def read_documents(
             words.get(row.doc, []),
             "" if request.whole_bodies else visible(row.short_body or ""),
         )
-        for row in session.rows("report/details", whole_bodies=request.whole_bodies, **limits)
+        for row in session.rows(
+            "report/details", named, session.stored.documents, whole_bodies=request.whole_bodies, **limits
+        )
     }
     return {doc: found[doc] for doc in docs}
 

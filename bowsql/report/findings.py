@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from bowsql.errors import RefusedError
-from bowsql.mining.grouping.embedding import embed
-from bowsql.mining.weights import read_weights, solver_threads
-from bowsql.pipeline.lookup import find_partition
+from bowsql.pipeline.lookup import find_column, kept_columns
 from bowsql.pipeline.session import Session
-from bowsql.report import documents, groups, layout, pairs, subset
+from bowsql.report import analysis, documents, groups, pairs, solving
 from bowsql.report.colorings import Coloring, read_column, with_order
 from bowsql.report.documents import Document
+from bowsql.report.partition import Partition
 from bowsql.report.request import Request
 from bowsql.report.short_bodies import Withholding
 
@@ -23,7 +19,6 @@ FEWEST_TO_GROUP = 3
 
 @dataclass(frozen=True)
 class Findings:
-    part: int
     # The row of `report/totals`.
     totals: Any
     # How many documents the solvers saw.
@@ -38,57 +33,54 @@ class Findings:
     all_pairs: list[pairs.Pair] | None
     groupings: list[groups.Grouping]
     colorings: list[Coloring]
+    phrases: list[dict[str, object]]
+    over_time: analysis.OverTime | None
 
 
-def gather(session: Session, request: Request) -> Findings:
-    part = find_partition(session, request.partition, required=True) or 0
-    columns = documents.find_columns(session, request.columns)
-    members = np.sort(
-        session.engine.fetch(session.all_of(session.stage("report/members", part=part)))["doc"].to_numpy()
-    )
-    if not len(members):
-        raise RefusedError("The corpus has no documents to report on. Add some with `bowsql add SOURCE`.")
-    totals = session.first("report/totals", part=part)
-    session.inline("report/terms", part=part, is_stale=totals.changed > 0)
-    seed = request.seed
+def gather(partition: Partition, request: Request) -> Findings:
+    session, stored, totals, seed = partition.session, partition.session.stored, partition.totals, request.seed
+    kept = kept_columns(session)
+    columns = dict.fromkeys(find_column(kept, "--color", name) for name in request.columns)
+    time = request.time and find_column(kept, "--time", request.time)
 
-    closest = pairs.closest_pairs(session)
-    clusters, topics = groups.stored_clusters(session), groups.stored_topics(session)
-    solved = documents.choose_sample(members, subset.MOST_SOLVED, _featured(session, clusters, closest), seed)
-    solver = subset.as_corpus(session, solved, is_sample=len(solved) < len(members) + totals.changed)
+    closest = pairs.closest_pairs(partition)
+    clusters, topics = groups.stored_clusters(partition), groups.stored_topics(partition)
+    members = session.read(partition.members, "id")["doc"].to_numpy()
+    solved = documents.choose_sample(members, solving.MOST_SOLVED, _featured(clusters, closest), seed)
+    is_whole = len(solved) == totals.documents + totals.changed
+    solver = solving.Solving(session, partition.among("solved", solved.tolist()), is_whole, seed)
+    scope = partition.scope(solver.documents)
+    # Early, since a column that holds no dates is refused.
+    timeline = analysis.timeline_of(scope, time) if time else None
     if totals.documents - totals.weightless >= FEWEST_TO_GROUP:
-        clusters = clusters or groups.new_clusters(solver, seed)
-        topics = topics or groups.new_topics(solver, seed)
+        clusters, topics = clusters or groups.new_clusters(solver), topics or groups.new_topics(solver)
     groupings = [grouping for grouping in (clusters, topics) if grouping]
 
     session.progress("Finding neighbours", None)
-    sample = documents.choose_sample(np.array(solved), request.sample, _featured(session, clusters, closest), seed)
-    documents.load_documents(session, "sample", sample)
-    session.stage("report/vectors")
-    neighbors = pairs.nearest_neighbors(session, len(sample))
-    all_pairs = pairs.all_pairs(session) if len(members) <= MOST_IN_HEAT_MAP else None
-    typical, compared = _typical(session, clusters), _documents_of(closest.distinct + closest.near_copies)
+    sample = documents.choose_sample(solved, request.sample, _featured(clusters, closest), seed).tolist()
+    sampled = partition.among("sample", sample)
+    vectors = session.stage("report/vectors", sampled, stored.documents_terms, stored.vocabulary)
+    neighbors = pairs.nearest_neighbors(partition, sampled, vectors, len(sample))
+    all_pairs = pairs.all_pairs(partition, vectors) if len(members) <= MOST_IN_HEAT_MAP else None
+    typical, compared = clusters.typical if clusters else [], _documents_of(closest.distinct + closest.near_copies)
     named = list(dict.fromkeys(sample + typical + compared + _documents_of(neighbors)))
-    details = documents.read_documents(session, request, named, excerpted={*sample, *compared})
-    colorings = [
-        with_order(session, grouping.coloring(session, sample), sample, typical if grouping is clusters else ())
-        for grouping in groupings
-    ]
-    colorings += [with_order(session, read_column(session, name, sample), sample) for name in columns]
+    details = documents.read_documents(partition, request, vectors, named, excerpted={*sample, *compared})
+    colorings = [(each.coloring(partition.scope(sampled), sample), each.typical) for each in groupings]
+    colorings += [(read_column(partition, name, sampled, sample), []) for name in columns]
 
-    mapped = [doc for doc in sample if details[doc].key_words]
     found = Findings(
-        part=part,
         totals=totals,
         solved=len(solved),
         sample=sample,
-        places=_places(solver, solved, mapped, all_pairs, seed),
+        places=solver.places([doc for doc in sample if details[doc].key_words], all_pairs),
         documents=details,
         neighbors=neighbors,
         closest=closest,
         all_pairs=all_pairs,
         groupings=groupings,
-        colorings=colorings,
+        colorings=[with_order(session, coloring, vectors, sample, first) for coloring, first in colorings],
+        phrases=analysis.main_phrases(partition, solver.documents),
+        over_time=analysis.over_time(scope, timeline, clusters) if timeline else None,
     )
     return _without_whole_bodies(session, found)
 
@@ -110,30 +102,11 @@ def _without_whole_bodies(session: Session, found: Findings) -> Findings:
     )
 
 
-def _featured(session: Session, clusters: groups.Grouping | None, closest: pairs.ClosestPairs) -> list[int]:
+def _featured(clusters: groups.Grouping | None, closest: pairs.ClosestPairs) -> list[int]:
     """The documents that the page's tables name first, which readers will click."""
-    return _typical(session, clusters) + _documents_of(closest.distinct + closest.near_copies[: pairs.CLOSEST_PAIRS])
-
-
-def _typical(session: Session, clusters: groups.Grouping | None) -> list[int]:
-    return [group.typical for group in clusters.largest(session) if group.typical is not None] if clusters else []
+    first_pairs = closest.distinct + closest.near_copies[: pairs.CLOSEST_PAIRS]
+    return (clusters.typical if clusters else []) + _documents_of(first_pairs)
 
 
 def _documents_of(some: Sequence[pairs.Pair]) -> list[int]:
     return [doc for pair in some for doc in (pair.a, pair.b)]
-
-
-def _places(
-    solver: Session, solved: Sequence[int], mapped: Sequence[int], all_pairs: Sequence[pairs.Pair] | None, seed: int
-) -> dict[int, list[float]]:
-    if not mapped:
-        return {}
-    with solver_threads(solver, "sklearn.manifold"):
-        if all_pairs is not None:
-            places = layout.places_from_distances(layout.distances_between(mapped, all_pairs), seed)
-        else:
-            (weights,) = read_weights(solver).values()
-            vectors = embed(solver, weights, seed)[np.isin(np.array(solved)[weights.docs], mapped)]
-            solver.progress("Drawing the map", None)
-            places = layout.places_from_vectors(vectors, seed)
-    return dict(zip(mapped, places.tolist(), strict=True))

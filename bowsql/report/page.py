@@ -21,7 +21,7 @@ def render_page(values: Mapping[str, object]) -> bytes:
     plotly = require("plotly.offline", "mining").get_plotlyjs()
     script = "\n".join(_asset(f"{name}.js") for name in SCRIPTS)
     environment = minijinja.Environment(
-        filters={"number": "{:,}".format, "score": "{:.3f}".format, "counted": counted},
+        filters={"number": "{:,}".format, "score": "{:.3f}".format, "percent": "{:.1%}".format, "counted": counted},
         undefined_behavior="strict",
         trim_blocks=True,
         lstrip_blocks=True,

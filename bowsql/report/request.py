@@ -17,6 +17,7 @@ LONGEST_EXCERPT = 2_000
 class Request:
     path: Path
     columns: tuple[str, ...]
+    time: str | None
     heading: str
     sample: int
     excerpt: int
@@ -29,6 +30,7 @@ class Request:
         cls,
         output: str | os.PathLike[str],
         color: str | Iterable[str] | None,
+        time: str | None,
         heading: str | None,
         sample: object,
         excerpt: object,
@@ -39,6 +41,7 @@ class Request:
         return cls(
             _page_path(output),
             (color,) if isinstance(color, str) else tuple(color or ()),
+            time,
             heading or "Corpus report",
             whole_number("--sample", sample, 1, MOST_SAMPLED),
             optional_count("--excerpt", excerpt, 0, LONGEST_EXCERPT) or 0,

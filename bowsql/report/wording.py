@@ -33,12 +33,14 @@ def contents(found: Findings, request: Request) -> str:
         )
     each += [f"its {coloring.name}" for coloring in found.colorings if coloring.is_column]
     said = [
-        f"The page holds the ids and titles of {counted(named, 'document')}, and some words of the vocabulary.",
+        f"The page holds the ids and titles of {counted(named, 'document')}, and some words and phrases of the corpus.",
         f"For each{f' of the {sampled:,} sampled' * (sampled < named)} it also holds: {'; '.join(each)}.",
     ]
     if found.closest.distinct or found.closest.near_copies:
         openings = "their openings and " * bool(excerpt)
         said.append(f"Of the closest pairs it holds {openings}the main words that they share or differ in.")
+    if found.over_time:
+        said.append(f"Of {found.over_time.column} it holds only counts for each period.")
     bodies = "short bodies whole, but" if request.whole_bodies else "no whole body and"
     return " ".join([*said, f"It holds {bodies} no other column."])
 
@@ -60,4 +62,8 @@ def method(found: Findings, settings: Settings, seed: int) -> dict[str, str]:
     for grouping in found.groupings:
         how = "As stored with the corpus" if grouping.is_stored else solvers[grouping.kind] + source
         said[f"{grouping.kind.title()}s"] = how
+    if found.phrases or any(coloring.marks for coloring in found.colorings):
+        said["Words"] = f"Those of groups, and phrases{source}, by Dunning's G² on counts of documents"
+    if found.over_time:
+        said["Over time"] = f"Words by their rank correlation with time{source}"
     return said | {"Made": f"{date.today():%Y-%m-%d} by bowsql, with seed {seed}. Charts by plotly.js"}

@@ -10,12 +10,15 @@ import pyarrow as pa
 
 from bowsql.errors import require
 from bowsql.output.result import Result, replacing
+from bowsql.pipeline.lookup import kept_columns
+from bowsql.pipeline.output_guard import check_against_corpus
 from bowsql.pipeline.session import Session
 from bowsql.report import layout, wording
-from bowsql.report.documents import kept_columns
+from bowsql.report.analysis import OverTime
 from bowsql.report.findings import Findings, gather
 from bowsql.report.page import render_page
 from bowsql.report.pairs import CLOSEST_PAIRS, NEAR_COPY, Pair
+from bowsql.report.partition import Partition
 from bowsql.report.request import Request
 from bowsql.settings import Settings
 from bowsql.settings.checks import document_bound
@@ -26,9 +29,11 @@ Record = dict[str, Any]
 def write_report(session: Session, request: Request) -> Result:
     for library in ("plotly", "sklearn"):
         require(library, "mining")
-    found = gather(session, request)
+    check_against_corpus(session, request.path)
+    partition = Partition.of(session, request.partition)
+    found = gather(partition, request)
     session.progress("Writing the page", None)
-    values = _page_values(session, request, found)
+    values = _page_values(partition, request, found)
     page = render_page(values)
     with replacing(request.path) as file:
         file.write(page)
@@ -39,20 +44,21 @@ def write_report(session: Session, request: Request) -> Result:
     return Result(pa.Table.from_pylist([row | {"bytes": len(page)}]), notes=notes)
 
 
-def _page_values(session: Session, request: Request, found: Findings) -> Record:
+def _page_values(partition: Partition, request: Request, found: Findings) -> Record:
+    session, stored = partition.session, partition.session.stored
     settings, totals, closest = session.settings, found.totals, found.closest
-    largest = {grouping.kind: grouping.largest(session) for grouping in found.groupings}
-    typical = [group.typical for group in largest.get("cluster", []) if group.typical is not None]
+    groupings = {grouping.kind: grouping for grouping in found.groupings}
     index = {doc: place for place, doc in enumerate(found.documents)}
     compared = [_compared(pair, place, index) for place, pair in enumerate(closest.distinct + closest.near_copies)]
 
     def group_table(kind: str) -> Record | None:
-        total = sum(len(grouping) for grouping in found.groupings if grouping.kind == kind)
+        if kind not in groupings:
+            return None
         rows = [
             vars(group) | {"typical": None if group.typical is None else index[group.typical]}
-            for group in largest.get(kind, [])
+            for group in groupings[kind].largest.values()
         ]
-        return {"total": total, "largest": rows} if total else None
+        return {"total": len(groupings[kind]), "largest": rows}
 
     data = {
         "documents": _documents(found, index),
@@ -64,12 +70,18 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         },
         "sampled": len(found.sample),
         "has_excerpts": request.excerpt > 0,
-        "typical": [index[doc] for doc in typical],
+        "typical": [index[doc] for grouping in found.groupings for doc in grouping.typical],
         "colorings": [asdict(coloring) for coloring in found.colorings],
         "heat_map": _heat_map(found, index),
-        "zipf": session.fetch("report/zipf").to_pylist(),
+        "zipf": session.fetch("report/zipf", partition.terms).to_pylist(),
         "frequencies": session.fetch(
-            "questions/distribution", n=None, part=found.part, trying_bounds=False, banded=False
+            "questions/distribution",
+            stored.vocabulary,
+            stored.bowsql_parts,
+            n=None,
+            part=partition.part,
+            trying_bounds=False,
+            banded=False,
         ).to_pylist(),
         "bounds": _bounds(settings, totals.documents),
     }
@@ -83,6 +95,8 @@ def _page_values(session: Session, request: Request, found: Findings) -> Record:
         "pairs": compared[: len(closest.distinct)],
         "near_copies": compared[len(closest.distinct) :],
         "first_pairs": CLOSEST_PAIRS,
+        "phrases": found.phrases,
+        "over_time": found.over_time and _over_time(found.over_time),
         "near_copy": NEAR_COPY,
         "has_stop_words": bool(session.state.stop_words),
         "threshold": settings.min_similarity,
@@ -110,6 +124,18 @@ def _compared(pair: Pair, place: int, index: Mapping[int, int]) -> Record:
 
 def _score(pair: Pair) -> Record:
     return {"similarity": round(pair.similarity, 6), "words": list(pair.words), "shares": list(pair.words.values())}
+
+
+def _over_time(found: OverTime) -> Record:
+    calendar = found.calendar
+    return {
+        **{name: list(map(asdict, getattr(found, name))) for name in ("clusters", "rising", "falling")},
+        "column": found.column,
+        "per": calendar.per or found.column,
+        "periods": calendar.labels,
+        "sizes": calendar.sizes,
+        "undated": calendar.undated,
+    }
 
 
 def _heat_map(found: Findings, index: Mapping[int, int]) -> Record | None:

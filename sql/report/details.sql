@@ -6,6 +6,5 @@ select
     substr(d.body, 1, {{ excerpt if whole_bodies else 'least(%d, cast(floor(length(d.body) / 2e0) as integer))' | format(excerpt) }}) as opening,
     length(d.body) as length,
     case when length(d.body) <= {{ longest_short }} then d.body end as short_body
-from {{ named }} n
-join {{ members }} m on m.doc = n.doc
+from {{ named }} m
 join {{ documents }} d on d.id = m.id

@@ -3,7 +3,7 @@ with ranked as (
     select
         t.bowsql_doc as doc,
         t.word,
-        row_number() over (partition by t.bowsql_doc order by {{ rounded('t.freq_norm') }} desc, t.bowsql_term) as place
+        row_number() over (partition by t.bowsql_doc order by {{ rounded('t.freq_norm') }} desc, t.doc_freq desc, {{ bytewise('t.term') }}) as place
     from {{ vectors }} t
 )
 

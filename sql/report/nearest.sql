@@ -8,7 +8,7 @@ with sides as (
 ),
 
 ranked as (
-    select adoc, bdoc, similarity, row_number() over (partition by adoc order by similarity desc, bdoc) as place
+    select adoc, bdoc, similarity, row_number() over (partition by adoc order by similarity desc, m.id) as place
     from sides
     join {{ members }} m on m.doc = sides.bdoc
     where adoc <> bdoc

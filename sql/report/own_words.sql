@@ -7,16 +7,15 @@ with sides as (
 
 ranked as (
     select
-        s.doc, s.other, a.bowsql_term,
-        row_number() over (partition by s.doc, s.other order by {{ rounded('a.freq_norm') }} desc, a.bowsql_term) as place
+        s.doc, s.other, v.word,
+        row_number() over (
+            partition by s.doc, s.other order by {{ rounded('a.freq_norm') }} desc, v.doc_freq desc, {{ bytewise('v.term') }}
+        ) as place
     from sides s
     join {{ documents_terms }} a on a.bowsql_doc = s.doc
+    join {{ vocabulary }} v on v.bowsql_term = a.bowsql_term
     left join {{ documents_terms }} b on {{ doc_and_term('b.bowsql_doc', 'b.bowsql_term') }} = {{ doc_and_term('s.other', 'a.bowsql_term') }}
     where a.freq_norm > 0 and b.bowsql_doc is null
 )
 
-select r.doc, r.other, v.word
-from ranked r
-join {{ vocabulary }} v on v.bowsql_term = r.bowsql_term
-where r.place <= {{ n }}
-order by r.place
+select doc, other, word from ranked where place <= {{ n }} order by place

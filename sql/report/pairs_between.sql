@@ -2,5 +2,5 @@
 select adoc, bdoc, similarity
 from {{ kept_pairs }} p
 where similarity >= {{ low | literal }} and similarity < {{ high | literal }}
-order by similarity desc, bdoc, adoc
+order by similarity desc, bid, aid
 {{ first_rows(n) }}

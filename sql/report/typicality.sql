@@ -8,5 +8,5 @@ with weights as (
 select g.doc
 from {{ grouped }} g
 left join weights w on w.doc = g.doc
-group by g.doc
-order by {{ rounded('coalesce(sum(w.freq_norm * w.in_group), 0)') }} desc, g.doc
+group by g.doc, g.place
+order by {{ rounded('coalesce(sum(w.freq_norm * w.in_group), 0)') }} desc, g.place

@@ -14,7 +14,8 @@ from reference import COMPANIES
 from scipy.cluster import hierarchy
 
 import bowsql
-from bowsql.report import pairs, subset
+from bowsql.output.result import counted
+from bowsql.report import pairs, solving
 from bowsql.report.colorings import by_column
 
 SUBJECTS = [[f"{subject}{letter}x" for letter in "abcdefghijkl"] for subject in ("farm", "ship", "mine")]
@@ -112,7 +113,7 @@ def test_a_sample_is_declared_and_has_true_neighbors_whatever_was_kept(corpus, t
 
 @pytest.mark.parametrize(("count", "most_solved"), [(30, 1000), (150, 1000), (300, 120)])
 def test_the_map_and_clusters_keep_subjects_together(corpus, tmp_path, monkeypatch, count, most_solved):
-    monkeypatch.setattr(subset, "MOST_SOLVED", most_solved)
+    monkeypatch.setattr(solving, "MOST_SOLVED", most_solved)
     corpus.build(about_subjects(count))
     page = Page(corpus, tmp_path, sample=60)
     places = np.array([document["at"] for document in page.sampled])
@@ -334,6 +335,25 @@ def test_a_report_saved_among_the_documents_is_not_read_as_one(corpus, tmp_path)
     assert [(row.documents, row.added) for row in corpus.build(tmp_path)] == [(2, 0)]
 
 
+def test_a_page_of_the_corpus_is_not_replaced(corpus, tmp_path):
+    (tmp_path / "index.html").write_text("<p>red hen")
+    corpus.build(tmp_path)
+    with pytest.raises(bowsql.UsageError, match=r"index\.html"):
+        corpus.report(tmp_path / "index.html")
+    assert (tmp_path / "index.html").read_text() == "<p>red hen"
+
+
+def test_the_page_does_not_depend_on_the_order_of_changes(corpus, tmp_path):
+    rows = about_subjects(24) + [{"id": 50 + i, "body": "red fox hen"} for i in range(3)]
+    corpus.build(rows[::2])
+    corpus.add(rows[1::2])
+    with bowsql.connect(":memory:") as at_once:
+        at_once.build(rows)
+        page, expected = Page(corpus, tmp_path), Page(at_once, tmp_path)
+    assert page.text == expected.text
+    assert (page.documents, page.data["pairs"]) == (expected.documents, expected.data["pairs"])
+
+
 def test_mistakes_get_a_remedy_and_write_nothing(cli, tmp_path):
     cli("demo")
     for arguments, message in [
@@ -341,6 +361,7 @@ def test_mistakes_get_a_remedy_and_write_nothing(cli, tmp_path):
         (["-o", "demo.duckdb"], "must end in .html"),
         (["-o", "missing/out.html"], "no such folder"),
         (["-o", "out.html", "--color", "body"], "The choices are sector"),
+        (["-o", "out.html", "--time", "sector"], "not a date"),
         (["-o", "out.html", "--sample", "20001"], "from 1 to 20,000"),
         (["-o", "out.html", "--excerpt", "all"], "--excerpt takes"),
         (["-o", "out.html", "--partition", "x"], "no partitions"),
@@ -355,3 +376,39 @@ def test_a_corpus_with_no_documents_is_refused(corpus, tmp_path):
     corpus.remove(1)
     with pytest.raises(bowsql.RefusedError, match="no documents"):
         corpus.report(tmp_path / "report.html")
+
+
+def dated_subjects():
+    """Subject 0 gives way to subject 1 over six months, and March is empty."""
+    rows = [row | {"kind": f"kind{row['id'] % 3}"} for row in about_subjects(60)]
+    months = [[1, 2], [5, 6], [1, 2, 4, 5, 6]]
+    return [row | {"day": f"2025-0{(m := months[i % 3])[i % len(m)]}-{10 + i % 9}"} for i, row in enumerate(rows)]
+
+
+def test_groups_phrases_and_time_agree_with_the_commands(anywhere, tmp_path):
+    anywhere.build(dated_subjects(), keep=["kind", "day"])
+    page = Page(anywhere, tmp_path, color="kind", time="DAY")
+    marks = [row.word for row in anywhere.keywords("kind", n=8) if row.group == "kind1"]
+    assert f"kind1 {', '.join(marks)} 20" in page.text
+    assert " ".join(f"{row.phrase} {row.documents}" for row in anywhere.phrases(n=24)) in page.text
+    trends = anywhere.trends(by="day", per="week")
+    rising = [row for row in trends if row.word == trends[0].word]
+    bars = " ".join(f"{row.period}: {counted(row.documents, 'document')}" for row in rising if row.share is not None)
+    total, peak = sum(row.documents for row in rising), max(row.share or 0 for row in rising)
+    assert f"Rising words {rising[0].word} {total} documents; at most {peak:.1%} {bars}" in page.text
+    clusters = page.data["colorings"][0]
+    for label, size in zip(clusters["groups"], clusters["sizes"], strict=True):
+        assert f"{label} {size} documents; at most" in page.text
+
+
+def test_no_phrase_or_marking_word_gives_a_body_away(corpus, tmp_path):
+    rows = [{"body": body, "kind": body[0]} for body in ("red fox", "red fox", "blue hen", "blue hen", "grey owl")]
+    corpus.build(rows, keep="kind")
+    page = Page(corpus, tmp_path, color="kind")
+    assert len(corpus.phrases()) == 2 and "red fox" not in page.everything
+    assert page.data["colorings"][-1]["marks"] == [["blue", "hen"], ["fox", "red"], []]
+
+
+def test_a_time_column_without_values_is_declared(corpus, tmp_path):
+    corpus.build([{"body": "red fox", "day": ""}] * 3, keep="day")
+    assert "Left out: 3 documents with no value" in Page(corpus, tmp_path, time="day").text

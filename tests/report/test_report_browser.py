@@ -303,6 +303,23 @@ def test_a_colour_has_one_meaning_and_the_keyboard_keeps_its_place(corpus, open_
     expect(page.locator("#panel li .link:focus")).to_have_text(title)
 
 
+def test_groups_and_rising_words_lead_to_the_map(corpus, open_report):
+    rows = [
+        {"body": f"{animal} den {animal} den", "year": 2020 + i // 2}
+        for i, animal in enumerate(["fox"] * 4 + ["owl"] * 4)
+    ]
+    corpus.build([row | {"kind": row["body"][0]} for row in rows], keep=["year", "kind"])
+    page = open_report(color="kind", time="year")
+    owl = page.locator("#over-time figure", has=page.locator("[data-word=owl]"))
+    heights = [bar.bounding_box()["height"] for bar in owl.locator("rect").all()]
+    assert heights[0] == heights[1] < heights[2] / 10 and heights[2] == heights[3]
+    owl.locator("button").click()
+    expect(page.locator("#panel li .link")).to_have_text(list("5678"))
+    expect(page.locator("#search")).to_be_in_viewport()
+    page.locator("#marks .chip").first.click()
+    expect(page.locator("#panel")).to_contain_text("kind: f4 documentsMarked by fox")
+
+
 @on_a_phone
 def test_a_swipe_scrolls_a_pinch_zooms_and_a_tap_opens(corpus, open_report):
     corpus.build(COMPANIES, keep="sector")

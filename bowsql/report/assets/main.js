@@ -68,7 +68,10 @@ function onClick(event) {
   const button = event.target.closest("button");
   const asked = button?.dataset ?? {};
   if ("document" in asked) choose(Number(asked.document));
-  if ("word" in asked) show({ query: asked.word, group: null, chosen: null });
+  if ("word" in asked) {
+    show({ query: asked.word, group: null, chosen: null });
+    byId("search").scrollIntoView({ block: "nearest" });
+  }
   if ("pair" in asked) show({ pair: Number(asked.pair) });
   if ("back" in asked) stepBack({ chosen: null });
   if ("ungroup" in asked) show({ group: null });
@@ -76,7 +79,7 @@ function onClick(event) {
     show({ coloring: data.colorings[asked.coloring], group: Number(asked.group), query: "", chosen: null }, WHOLE_MAP);
     byId("explorer").scrollIntoView();
   }
-  if ("document" in asked || "group" in asked) focusPanel();
+  if (["document", "group", "word"].some((name) => name in asked)) focusPanel();
   if ("unhide" in asked) {
     byId(asked.unhide).hidden = false;
     byId(asked.unhide).querySelector("button").focus({ preventScroll: true });

@@ -82,6 +82,7 @@ function groupHeading({ coloring, group }) {
     action("← All documents", "ungroup", "", "link back"),
     element("h3", { className: "entry" }, swatch(groupColor(group)), text("span", `${coloring.name}: ${coloring.groups[group]}`)),
     text("p", counted(size, "document") + (held < size ? `, ${number(held)} of them in the sample` : ""), "quiet"),
+    coloring.marks[group]?.length && text("small", `Marked by ${coloring.marks[group].join(", ")}`),
   ];
 }
 
