@@ -45,7 +45,8 @@ def migrate(session: Session, upgrade: Upgrade) -> None:
     )
     engine.drop_table("bowsql_forms")
     session = _with_all_spellings(store.with_totals(session))
-    _list_files(session)
+    if folder := session.state.loading.columns.folder:
+        session.insert("bowsql_files", session.inline("migrations/0002/files", stored.documents, folder=folder))
 
     if results := _marked_results(session):
         record_results(session, {name: (kind, {}) for name, kind in results.items()})
@@ -73,14 +74,6 @@ def _with_all_spellings(session: Session) -> Session:
     words = session.inline("state/vocabulary_words", stored.vocabulary, stored.bowsql_parts, forms=forms)
     session.insert("vocabulary_words", words)
     return store.with_totals(session)
-
-
-def _list_files(session: Session) -> None:
-    if folder := session.state.loading.columns.folder:
-        session.insert(
-            "bowsql_origins", session.inline("load/origins", conformed=session.stored.documents, folder=folder)
-        )
-        session.insert("bowsql_files", session.inline("migrations/0002/files", session.stored.bowsql_origins))
 
 
 def _marked_results(session: Session) -> dict[str, str]:

@@ -12,7 +12,7 @@ from bowsql.pipeline.session import Relation, Session, timestamp
 from bowsql.pipeline.state import State
 
 # Records that every corpus has, and that start empty.
-RECORDS = ("bowsql_runs", "bowsql_results", "bowsql_origins", "bowsql_seen", "bowsql_files")
+RECORDS = ("bowsql_runs", "bowsql_results", "bowsql_seen", "bowsql_files")
 
 
 def stored_format(session: Session) -> int | None:

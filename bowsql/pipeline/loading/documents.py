@@ -107,7 +107,7 @@ def set_documents(session: Session, source: Source, may_replace: bool, max_remov
             load = replace(load, notes=load.notes + dropped, wrote=True, is_whole=True)
         else:
             merge(session, compared)
-    loading = provenance.after_whole(session, source, incoming, conformed, integer_ids, load.wrote)
+    loading = provenance.after_whole(session, source, incoming, integer_ids, load.wrote)
     session.drop(incoming.rows)
     return replace(load, loading=loading)
 
@@ -130,7 +130,7 @@ def add_documents(session: Session, source: Source, may_replace: bool) -> Load:
         notes.append(f"An earlier load held just these rows, from id {first_id}, so this counts as a retry.")
     loading = session.state.loading
     if compared.size:
-        loading = provenance.after_part(session, incoming, conformed, compared.differing, first_id)
+        loading = provenance.after_part(session, incoming, compared.differing, first_id)
     ids = session.copy(session.union("id", conformed))
     session.drop(incoming.rows)
     load = compared.load(session, loading, notes)
@@ -200,7 +200,7 @@ def _refuse_loss(found: Any, lost_columns: list[str]) -> None:
 
 
 def _refuse_doubtful_updates(session: Session, incoming: Incoming, compared: Comparison, may_replace: bool) -> None:
-    found, folder = compared.totals, incoming.columns.folder
+    found, files = compared.totals, incoming.files
     if not incoming.columns.body and (lacking := found.new_example or found.moved_example):
         raise SourceError(
             f"The source has no body, so it can only update documents where they are, and {lacking!r} is not there. "
@@ -213,9 +213,9 @@ def _refuse_doubtful_updates(session: Session, incoming: Incoming, compared: Com
             f"The id {found.moved_example!r} is taken by a document with another {session.settings.partition_by}. "
             "Give this one an id of its own, or use --replace to overwrite that document."
         )
-    tables = compared.differing, session.stored.bowsql_origins
-    if folder and found.changed and (other := session.first("load/other_origin", *tables, folder=folder)):
+    tables = compared.differing, session.stored.bowsql_files
+    if files and found.changed and (other := session.first("load/other_origin", files, *tables)):
         raise RefusedError(
-            f"The document {other.id!r} came from {other.folder}, and this file of the same name would overwrite it. "
+            f"The document {other.id!r} came from {other.path}, and this file of the same name would overwrite it. "
             "Rename the file, build from a folder that holds both, or use --replace."
         )

@@ -12,7 +12,7 @@ from bowsql.errors import DatabaseError, RefusedError, SourceError
 from bowsql.output.result import counted
 from bowsql.pipeline.loading.kept_types import conversion
 from bowsql.pipeline.session import Relation, Session
-from bowsql.sources import Columns
+from bowsql.sources import Columns, Documents
 from bowsql.sources.columns import fold
 from bowsql.sources.source import Source
 
@@ -28,7 +28,8 @@ class Incoming:
     columns: Columns
     untyped_ids: bool = False
     notes: list[str] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
+    # The `path` of each file that was read, with the `id` of its document if it is one.
+    files: Relation | None = None
     # Of rows without ids: a digest of all their columns, and their numbers from 1.
     fingerprint: str = ""
     row_numbers: Relation | None = None
@@ -234,6 +235,15 @@ def _stage_stream(session: Session, source: Source, relation: str | None, only: 
             session.progress(f"Loading ({rows:,} documents)", None)
 
     rows = Relation("incoming", session.engine.load_briefly("incoming", documents.schema.append(position), numbered()))
+    files = _files(session, documents) if documents.files and source.options.fingerprinted else None
     return Incoming(
-        rows, documents.columns, documents.untyped_ids, documents.notes, documents.files, documents.fingerprint
+        rows, documents.columns, documents.untyped_ids, documents.notes, files, documents.fingerprint
     )
+
+
+def _files(session: Session, documents: Documents) -> Relation:
+    origins = getattr(documents, "origins", {})
+    of_tables = sorted(set(documents.files) - set(origins.values()))
+    paths = [path.encode(errors="replace").decode() for path in (*origins.values(), *of_tables)]
+    ids = pa.array([*origins, *[None] * len(of_tables)], pa.string())
+    return session.load("files", pa.table({"path": pa.array(paths, pa.string()), "id": ids}))

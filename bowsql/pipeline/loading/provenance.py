@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pyarrow as pa
-
 from bowsql.pipeline.loading.incoming import Incoming
 from bowsql.pipeline.session import Relation, Session
 from bowsql.pipeline.state import Loading
@@ -12,9 +10,7 @@ from bowsql.sources.source import Source
 REMEMBERED_BATCHES = 100
 
 
-def after_whole(
-    session: Session, source: Source, incoming: Incoming, conformed: Relation, integer_ids: bool, wrote: bool
-) -> Loading:
+def after_whole(session: Session, source: Source, incoming: Incoming, integer_ids: bool, wrote: bool) -> Loading:
     """After a load that made the corpus equal to a source, which `sync` will then follow."""
     before = session.state.loading
     loading = replace(before, source=source.to_json(), changed_at=None)
@@ -22,33 +18,28 @@ def after_whole(
         return before
     if before.changed_at:
         session.delete("bowsql_seen")
-    if before.columns.folder:
-        session.delete("bowsql_origins")
-    if folder := incoming.columns.folder:
-        session.insert("bowsql_origins", session.inline("load/origins", conformed, folder=folder))
-    if incoming.files or session.state.build:
-        session.produce("bowsql_files", _files(session, incoming))
+    if incoming.files or session.count(session.stored.bowsql_files):
+        session.produce("bowsql_files", incoming.files)
     return _remember(session, loading, incoming, integer_ids, first_id=1)
 
 
-def after_part(session: Session, incoming: Incoming, conformed: Relation, ids: Relation, first_id: int) -> Loading:
+def after_part(session: Session, incoming: Incoming, ids: Relation, first_id: int) -> Loading:
     """After a load that changed the documents with these ids."""
-    forget(session, ids)
-    if folder := incoming.columns.folder:
-        written = session.matching(conformed, ids, id="id")
-        session.insert("bowsql_origins", session.inline("load/origins", written, folder=folder))
+    forget(session, ids, with_files=bool(incoming.columns.folder))
     if incoming.files:
-        unlisted = session.matching(_files(session, incoming), session.stored.bowsql_files, negated=True, path="path")
-        session.insert("bowsql_files", unlisted)
+        text_ids = session.inline("load/text_ids", ids=ids)
+        session.insert("bowsql_files", session.stage("load/new_files", incoming.files, text_ids, session.stored.bowsql_files))
     loading = session.state.loading
     return _remember(session, loading, incoming, loading.integer_ids, first_id)
 
 
-def forget(session: Session, ids: Relation) -> None:
+def forget(session: Session, ids: Relation, with_files: bool = True) -> None:
+    """Forget what `sync` last saw of these documents, and the files that they were."""
     loading, as_text = session.state.loading, session.inline("load/text_ids", ids=ids)
-    for name, is_used in (("bowsql_origins", loading.columns.folder), ("bowsql_seen", loading.changed_at)):
-        if is_used:
-            session.delete(name, as_text, id="id")
+    if loading.changed_at:
+        session.delete("bowsql_seen", as_text, id="id")
+    if with_files and loading.columns.folder:
+        session.delete("bowsql_files", as_text, id="id")
 
 
 def first_id_for(session: Session, incoming: Incoming, stored: dict[str, str]) -> int:
@@ -89,11 +80,6 @@ def _remember(session: Session, before: Loading, incoming: Incoming, integer_ids
         highest_id=max(before.highest_id, _highest_id(session) if integer_ids else 0),
         batches=tuple(dict.fromkeys(before.batches + batch))[-REMEMBERED_BATCHES:],
     )
-
-
-def _files(session: Session, incoming: Incoming) -> Relation:
-    paths = sorted({path.encode(errors="replace").decode() for path in incoming.files})
-    return session.load("files", pa.table({"path": pa.array(paths, pa.string())}))
 
 
 def _highest_id(session: Session) -> int:

@@ -56,7 +56,7 @@ def _sync_all(session: Session, source: Source, max_removed: str | None) -> Load
     found = compared.totals
     refuse_mass_removal(found.absent, incoming.size - found.added + found.absent, max_removed)
     merge(session, compared)
-    loading = provenance.after_whole(session, source, incoming, conformed, integer_ids, bool(compared.size))
+    loading = provenance.after_whole(session, source, incoming, integer_ids, bool(compared.size))
     session.drop(incoming.rows)
     load = compared.load(session, loading, incoming.described)
     return replace(load, wrote=load.wrote or reshaped, is_whole=reshaped)
@@ -80,7 +80,7 @@ def _sync_unseen(session: Session, source: Source, glance: _Glance, max_removed:
         compared = Comparison.of(session, conformed, is_whole=False)
         merge(session, compared)
         if compared.size:
-            loading = provenance.after_part(session, incoming, conformed, compared.differing, 1)
+            loading = provenance.after_part(session, incoming, compared.differing, 1)
         load = replace(compared.load(session, loading, load.notes), is_whole=reshaped)
         seen = session.inline("load/seen", rows=unseen)
         session.delete("bowsql_seen", seen, id="id")

@@ -1,2 +1,2 @@
--- One row is a file that a document was read from.
-select folder || '/' || id as path from {{ bowsql_origins }} o
+-- One row is the file that a document of a folder was read from.
+select {{ folder | literal }} || {{ text('id') }} as path, {{ text('id') }} as id from {{ documents }} d
