@@ -1,7 +1,7 @@
 """How a function becomes a command: the options that all share, the config file, and the open corpus."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,8 @@ from click.core import ParameterSource
 
 import bowsql
 from bowsql import Corpus, Result, UsageError
-from bowsql.cli.output import Output
+from bowsql.cli.output import Output, stop_printing
+from bowsql.errors import InterruptedAfterCommit
 from bowsql.output.result import file_format
 
 Options = dict[str, Any]
@@ -109,13 +110,19 @@ class Call:
         """Ask the corpus, and close it. An --output that cannot be used is refused before the work."""
         if self.output.path:
             file_format(self.output.path, self.output.format)
-        with self.corpus() as corpus:
+        with ExitStack() as closing:
+            corpus = closing.enter_context(self.corpus())
             if self.output.path:
                 corpus.check_output(self.output.path, *self.inputs)
-            return question(corpus)
+            result = question(corpus)
+            with _after_the_work():
+                closing.close()
+        return result
 
     def answer(self, question: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
-        self.output.show(self.ask(question), rows_by_default)
+        result = self.ask(question)
+        with _after_the_work():
+            self.output.show(result, rows_by_default)
 
     def all_rows_unless(self, is_limited: bool, n: int | None = None) -> None:
         """Without -n, an export is whole, and a screen gets the method's default or `n` rows."""
@@ -123,13 +130,22 @@ class Call:
             self.options.setdefault("n", n if is_limited else None)
 
 
+@contextmanager
+def _after_the_work() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise InterruptedAfterCommit from None
+
+
 def command(*parameters: click.Parameter, results: Sequence[click.Option] = RESULTS) -> Callable[[Any], click.Command]:
     def make(function: Callable[..., None]) -> click.Command:
         def invoke(**values: Any) -> None:
             arguments = {p.name: values.pop(p.name) for p in parameters if isinstance(p, click.Argument) and p.name}
-            # A reader such as `head` has seen all that it wants.
-            with suppress(BrokenPipeError):
+            try:
                 function(_call(values, [*arguments.get("sources", ()), arguments.get("query")]), **arguments)
+            except BrokenPipeError:
+                stop_printing()
 
         everything = [*parameters, *results, *SHARED]
         # An id may be negative, and so look like an option.

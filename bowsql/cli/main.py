@@ -1,7 +1,6 @@
 """The entry point, where every failure becomes a short message and an exit code."""
 
 import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ import click
 
 from bowsql import BowsqlError, DatabaseError
 from bowsql.cli import analysis, building, exporting, grouping, learning, questions, reporting
-from bowsql.cli.output import say
+from bowsql.cli.output import say, stop_printing
 from bowsql.errors import InterruptedAfterCommit
 
 INTERRUPTED = 130
@@ -44,13 +43,12 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), error.exit_code)
     except (click.Abort, KeyboardInterrupt) as error:
         if isinstance(error.__cause__ or error, InterruptedAfterCommit):
-            return _fail("Interrupted, but the work had finished and is saved.", INTERRUPTED)
+            return _fail("Interrupted after the work had finished. Any change is saved.", INTERRUPTED)
         return _fail("Interrupted. Unfinished work was undone.", INTERRUPTED)
     except MemoryError:
         return _fail("Out of memory; nothing was changed. Set a lower --memory-limit.", DatabaseError.exit_code)
     except BrokenPipeError:
-        # What is left in the buffer would fail again when Python exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        stop_printing()
         return 0
     except OSError as error:
         return _fail(f"{error}. Check the path, and that the disk has room.", BowsqlError.exit_code)

@@ -1,5 +1,6 @@
 """Data goes to stdout or a file; messages and progress go to stderr."""
 
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -47,6 +48,11 @@ class Output:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def stop_printing() -> None:
+    """A reader such as `head` has seen all that it wants. What is left in the buffer would fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _stamped(message: str) -> str:

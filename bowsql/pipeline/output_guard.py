@@ -57,6 +57,6 @@ def _is_among(path: str | os.PathLike[str], patterns: Iterable[str], or_inside: 
             # os.path answers False where a long text is no name at all.
             if os.path.exists(found) and (
                 found.samefile(target) or (or_inside and target.is_relative_to(found.resolve()))
-            ):  # noqa: PTH110
+            ):
                 return True
     return False

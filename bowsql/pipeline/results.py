@@ -25,6 +25,8 @@ class NewResult:
     kind: str | None = None
     # What it takes to keep the result current. It must survive JSON.
     options: Mapping[str, Any] = field(default_factory=dict)
+    # A stored result that this is a copy of, and so was learned with.
+    copy_of: "StoredResult | None" = None
 
 
 @dataclass(frozen=True)
@@ -89,23 +91,33 @@ def save_results(session: Session, results: Mapping[str, NewResult]) -> None:
         session.produce(name, result.rows, result.kind)
         if not _is_private(name):
             comments[name] = f"{MARK}{result.kind or name}: {result.comment}"
-    record_results(session, {name: (result.kind or name, result.options) for name, result in results.items()})
+    record_results(
+        session,
+        {name: (result.kind or name, result.options) for name, result in results.items()},
+        {name: result.copy_of for name, result in results.items() if result.copy_of},
+    )
     store.publish(session, Publication(comments=comments))
 
 
-def record_results(session: Session, results: Mapping[str, tuple[str, Mapping[str, Any]]]) -> None:
-    """List tables that have been produced, each with its kind and options, as learned just now."""
+def record_results(
+    session: Session,
+    results: Mapping[str, tuple[str, Mapping[str, Any]]],
+    originals: Mapping[str, StoredResult] | None = None,
+) -> None:
+    """List tables that have been produced, each with its kind and options, as learned now or with its original."""
+    learned = {name: (each.learned_at, each.documents) for name, each in (originals or {}).items()}
     rows = [
         store.one_row(
             session,
             name=name,
             kind=kind,
-            learned_at=timestamp(),
-            documents=session.state.documents,
+            learned_at=timestamp(learned_at),
+            documents=documents,
             options=json.dumps(options),
             columns=json.dumps(list(session.engine.columns(session.stored[name]))),
         )
         for name, (kind, options) in results.items()
+        for learned_at, documents in [learned.get(name, (None, session.state.documents))]
     ]
     listed = session.union("*", *rows)
     session.delete("bowsql_results", listed, name="name")

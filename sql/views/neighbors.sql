@@ -7,7 +7,7 @@ with sides as (
 ),
 
 ranked as (
-    select s.*, cast(row_number() over (partition by id order by similarity desc, neighbor_id) as integer) as rank from sides s
+    select s.*, cast(row_number() over (partition by id order by similarity desc, neighbor_id asc) as integer) as rank from sides s
 )
 
 select id, neighbor_id, rank, similarity, title, neighbor_title{{ partition }}

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
@@ -14,9 +15,9 @@ from bowsql.pipeline.loading.kept_types import conversion
 from bowsql.pipeline.session import Relation, Session
 from bowsql.sources import Columns, Documents
 from bowsql.sources.columns import fold
+from bowsql.sources.options import LONGEST_DOCUMENT
 from bowsql.sources.source import Source
 
-LONGEST_DOCUMENT = 100_000_000
 # With more ids than this to read from another database, it is read whole.
 MOST_IDS_ASKED_FOR = 10_000
 
@@ -49,18 +50,17 @@ class Incoming:
         return [f"Read {counted(self.size, 'document')} ({named}).", *self.notes]
 
 
-def stage_incoming(session: Session, source: Source, only: Relation | None = None, is_copied: bool = False) -> Incoming:
+def stage_incoming(session: Session, source: Source, only: Relation | None = None) -> Incoming:
     """Rows whose id is not among the `only` ones may be left unread."""
     session.progress("Loading", None)
     relation = _own_relation(session, source)
-    if relation and is_copied:
-        session.engine.guard_copy(relation)
-    in_place = relation and not source.options.needs_client
-    incoming = (
-        _stage_table(session, source, relation, only)
-        if relation and in_place
-        else _stage_stream(session, source, relation, only)
-    )
+    in_place = bool(relation) and not source.options.needs_client
+    # A user's query means what it would under their own settings.
+    with session.engine.as_caller() if relation else nullcontext():
+        if relation and in_place:
+            incoming = _stage_table(session, source, relation, only)
+        else:
+            incoming = _stage_stream(session, source, relation, only)
     types = session.engine.columns(incoming.rows)
     if "id" in types:
         incoming = _without_repeats(session, incoming, list(types), has_positions=not in_place)
@@ -90,7 +90,7 @@ def stage_for_corpus(
         fingerprinted=True,
         body_optional=is_partial,
     )
-    incoming = stage_incoming(session, replace(source, options=options), only, is_copied=True)
+    incoming = stage_incoming(session, replace(source, options=options), only)
     # Row numbers in place of ticket numbers would look right and be wrong.
     if incoming.size and not (incoming.has_ids or options.id) and fold(usual.id or "id") != "id":
         raise SourceError(
@@ -112,6 +112,9 @@ def conform(
     with_title: bool = True,
 ) -> Relation:
     """The incoming rows in the types that they are stored in. Rows without ids are numbered from `first_id`."""
+    for name, kind, _ in incoming.columns.types:
+        if any(fold(each) == fold(name) and kind_of(stored[each]) == "text" for each in stored):
+            raise SourceError(f"The stored {name} is text. To make it a {kind}, load it with `build --replace`.")
     keep = [
         (name, conversion(session, incoming.rows, name, incoming.types[name], stored.get(name)))
         for name in incoming.columns.kept_as
@@ -236,9 +239,7 @@ def _stage_stream(session: Session, source: Source, relation: str | None, only: 
 
     rows = Relation("incoming", session.engine.load_briefly("incoming", documents.schema.append(position), numbered()))
     files = _files(session, documents) if documents.files and source.options.fingerprinted else None
-    return Incoming(
-        rows, documents.columns, documents.untyped_ids, documents.notes, files, documents.fingerprint
-    )
+    return Incoming(rows, documents.columns, documents.untyped_ids, documents.notes, files, documents.fingerprint)
 
 
 def _files(session: Session, documents: Documents) -> Relation:

@@ -28,7 +28,9 @@ def after_part(session: Session, incoming: Incoming, ids: Relation, first_id: in
     forget(session, ids, with_files=bool(incoming.columns.folder))
     if incoming.files:
         text_ids = session.inline("load/text_ids", ids=ids)
-        session.insert("bowsql_files", session.stage("load/new_files", incoming.files, text_ids, session.stored.bowsql_files))
+        session.insert(
+            "bowsql_files", session.stage("load/new_files", incoming.files, text_ids, session.stored.bowsql_files)
+        )
     loading = session.state.loading
     return _remember(session, loading, incoming, loading.integer_ids, first_id)
 

@@ -93,7 +93,7 @@ def _sync_unseen(session: Session, source: Source, glance: _Glance, max_removed:
 
 def _glance(session: Session, source: Source, changed_at: str) -> _Glance:
     """The column is read in place of the body."""
-    options = replace(source.options, body=(changed_at,), title=NO_COLUMN, keep=(NO_COLUMN,))
+    options = replace(source.options, body=(changed_at,), title=NO_COLUMN, keep=(NO_COLUMN,), type=())
     unpartitioned = session.under(settings=replace(session.settings, partition_by=None))
     try:
         incoming = stage_for_corpus(unpartitioned, replace(source, options=options), {})
