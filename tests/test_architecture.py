@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[1]
 MODULES = sorted((ROOT / "bowsql").rglob("*.py"))
 SCRIPTS = sorted((ROOT / "sql").rglob("*.sql"))
 LAYERS = """
-    __main__ cli dbt __init__ api report export mining questions pipeline sources engines kernel text output settings errors
+    __main__ cli dbt __init__ api report export mining questions pipeline sources engines
+    kernel text output settings errors
 """.split()  # noqa: SIM905
 
 

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -53,10 +54,9 @@ def _is_among(path: str | os.PathLike[str], patterns: Iterable[str], or_inside: 
     target = Path(path).resolve()
     for pattern in filter(None, patterns):
         pattern = os.path.expanduser(pattern)  # noqa: PTH111 (Path.expanduser raises on names like ~$book.xlsx)
-        for found in map(Path, [pattern, *glob.glob(pattern, recursive=True)]):  # noqa: PTH207 (it may be absolute)
-            # os.path answers False where a long text is no name at all.
-            if os.path.exists(found) and (
-                found.samefile(target) or (or_inside and target.is_relative_to(found.resolve()))
-            ):
-                return True
+        for name in [pattern, *glob.glob(pattern, recursive=True)]:  # noqa: PTH207 (it may be absolute)
+            # Most are no file, and a long text is no name at all.
+            with suppress(OSError, ValueError):
+                if target.samefile(name) or (or_inside and target.is_relative_to(Path(name).resolve())):
+                    return True
     return False

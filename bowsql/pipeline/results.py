@@ -91,11 +91,8 @@ def save_results(session: Session, results: Mapping[str, NewResult]) -> None:
         session.produce(name, result.rows, result.kind)
         if not _is_private(name):
             comments[name] = f"{MARK}{result.kind or name}: {result.comment}"
-    record_results(
-        session,
-        {name: (result.kind or name, result.options) for name, result in results.items()},
-        {name: result.copy_of for name, result in results.items() if result.copy_of},
-    )
+    listed = {name: (result.kind or name, result.options) for name, result in results.items()}
+    record_results(session, listed, {name: result.copy_of for name, result in results.items() if result.copy_of})
     store.publish(session, Publication(comments=comments))
 
 

@@ -99,7 +99,7 @@ def test_a_released_corpus_opens_whole_and_goes_on(database):
     assert all(before.values())
 
     with bowsql.connect(database, schema="released") as corpus:
-        assert list(map(tuple, corpus.search("version 2.4.1")))[0][:4] == pytest.approx(found[0])
+        assert corpus.search("version 2.4.1")[0][:4] == pytest.approx(found[0])
         assert contents(corpus) == before
         assert corpus.status()[0].stale is False
         assert corpus.add([{"id": "A0", "body": COPY}])[0].tokenised == 1

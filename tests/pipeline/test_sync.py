@@ -107,6 +107,7 @@ def test_every_repeats_until_stopped_and_wait_queues_behind_it(cli):
             assert '"documents": 2' in cli("status", "--wait", "60s", "--format", "jsonl").out
         finally:
             process.terminate()
+            process.communicate()
     assert process.returncode == 130
 
 
