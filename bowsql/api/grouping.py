@@ -60,3 +60,26 @@ class Grouping(Commands):
 
         with self._session("topics") as session:
             return topics(session, k, words, seed, afresh, row_limit(n))
+
+    def related(
+        self,
+        *,
+        by: str = "subject",
+        top_k: int | None = None,
+        min_similarity: float | None = None,
+        all_pairs: bool | None = None,
+        where: str | None = None,
+        same: str | None = None,
+        different: str | None = None,
+        before: str | None = None,
+        into: str = "related",
+        n: int | None = 20,
+    ) -> Result:
+        """Store each document's closest, by `subject` or by `words`, among those that meet the conditions."""
+        from bowsql.mining.subjects.command import related
+        from bowsql.mining.subjects.rule import ListRule
+
+        pairs = {"top_k": top_k, "min_similarity": min_similarity, "all_pairs": all_pairs}
+        rule = ListRule.parse(by, pairs, where, {"same": same, "different": different, "before": before})
+        with self._session("related") as session:
+            return related(session, rule, into, row_limit(n))

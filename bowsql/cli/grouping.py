@@ -43,3 +43,23 @@ def topics(call: Call) -> None:
     """Find topics, and write the tables topics and document_topics."""
     call.all_rows_unless(call.output.is_for_reading, 50)
     call.answer(lambda corpus: corpus.topics(**call.options))
+
+
+@command(
+    option("--by", metavar="subject|words", help="The score. [default: subject]"),
+    option(
+        "--top-k", metavar="K", help="Neighbours for each document. [default: 10, unless --min-similarity is given]"
+    ),
+    option("--min-similarity", metavar="T", help="Keep the pairs that score T or more."),
+    flag("--all-pairs/--no-all-pairs", help="Keep every pair that scores above 0."),
+    option("--where", metavar="SQL", help="Suggest only the documents that meet this condition."),
+    option("--same", metavar="COL", help="Suggest only documents with the same value in this column."),
+    option("--different", metavar="COL", help="Suggest only documents with another value in this column."),
+    option("--before", metavar="COL", help="Suggest only documents with a lower or earlier value in this column."),
+    option("--into", metavar="TABLE", help="The list's table; a rerun replaces it. [default: related]"),
+    rows("20; all with --output"),
+)
+def related(call: Call) -> None:
+    """Learn the corpus's subjects, and store each document's related documents."""
+    call.all_rows_unless(call.output.path is None)
+    call.answer(lambda corpus: corpus.related(**call.options))

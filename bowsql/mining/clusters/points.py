@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS, MOST_SUBJECTS, Points, learn, smoothed, unit_rows
+from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS, Points, learn, smoothed, unit_rows
+from bowsql.mining.subjects.vectors import MOST_SUBJECTS
 
 # A cluster is far larger than a list of neighbours, so its points gain from more smoothing.
 SMOOTHING_ROUNDS = 4

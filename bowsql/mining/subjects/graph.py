@@ -8,12 +8,11 @@ import numpy as np
 
 from bowsql.errors import require
 from bowsql.kernel import Keep
+from bowsql.mining.subjects.vectors import NEIGHBORS
 from bowsql.mining.weights import Weights, diagonal_blocks, positions
 from bowsql.pipeline.changes.pairs import neighbors
 from bowsql.pipeline.scoring import Job, score_pairs
 from bowsql.pipeline.session import Relation, Session
-
-NEIGHBORS = 10
 
 
 def neighbor_graphs(session: Session, parts: Mapping[int, Weights], sample: Relation | None = None) -> dict[int, Any]:

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bowsql.errors import require
+from bowsql.mining.subjects.vectors import MOST_SUBJECTS, NEGLIGIBLE_LENGTH
 from bowsql.mining.weights import for_products
 
-MOST_SUBJECTS = 48
 # With fewer documents, the words say all that can be known.
 FEWEST_DOCUMENTS = 20
 MOST_TERMS = 20_000
@@ -19,9 +19,8 @@ LAST_WEIGHT = 0.5
 SPARE_DIRECTIONS = 15
 POWER_ITERATIONS = 5
 ROTATION_ROUNDS = 20
-NEGLIGIBLE_LENGTH = 1e-4
 
-Points = NDArray[np.float32]
+Points = NDArray[np.floating]
 
 
 class Subjects(NamedTuple):
@@ -34,14 +33,14 @@ class Subjects(NamedTuple):
     coordinates: Points
 
 
-def learn(matrix: Any, graph: Any, threads: int = 1, seed: int = 0) -> Subjects:
+def learn(matrix: Any, graph: Any, threads: int = 1) -> Subjects:
     """`matrix` has unit-length rows and the most widespread terms first; `graph` has the cosines of neighbours."""
     # A term of one document relates it to no other.
     columns = np.flatnonzero(np.bincount(matrix.indices) > 1)[:MOST_TERMS]
     if matrix.shape[0] < FEWEST_DOCUMENTS or not len(columns):
         return Subjects(columns[:0], np.empty((0, 0), np.float32), np.empty((matrix.shape[0], 0), np.float32))
     shared = for_products(matrix[:, columns], threads)
-    directions = _leading_directions(shared, graph, threads, seed)
+    directions = _leading_directions(shared, graph, threads)
     loadings = directions * np.linspace(1, LAST_WEIGHT, directions.shape[1], dtype=np.float32)
     loadings = _rotated_to_few_terms(_without(loadings, unit_rows(shared @ loadings).mean(axis=0)))
     return Subjects(columns, loadings, smoothed(unit_rows(shared @ loadings), graph, threads))
@@ -62,7 +61,7 @@ def unit_rows(points: Points) -> Points:
     return np.asarray(points / np.where(lengths > NEGLIGIBLE_LENGTH, lengths, np.inf))
 
 
-def _leading_directions(matrix: Any, graph: Any, threads: int, seed: int) -> Points:
+def _leading_directions(matrix: Any, graph: Any, threads: int) -> Points:
     """The right singular vectors of the documents blended with their neighbours, a matrix too full to be made."""
     sparse = require("scipy.sparse", "mining")
     shares = graph.astype(np.float32)
@@ -70,7 +69,7 @@ def _leading_directions(matrix: Any, graph: Any, threads: int, seed: int) -> Poi
     blend = for_products(shares + sparse.eye_array(graph.shape[0], dtype=np.float32), threads)
     # One more than the subjects, as what all documents have in common is taken out afterwards.
     wanted = MOST_SUBJECTS + 1
-    basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], wanted + SPARE_DIRECTIONS), np.float32)
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], wanted + SPARE_DIRECTIONS), np.float32)
     for _ in range(POWER_ITERATIONS):
         basis = np.linalg.qr(matrix.T @ (blend.T @ (blend @ (matrix @ basis))))[0]
     projected = (blend @ (matrix @ basis)).astype(np.float64)
