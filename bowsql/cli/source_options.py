@@ -13,7 +13,7 @@ SOURCE = [
     ),
     option("--keep", metavar="COL", multiple=True, help="A column to copy into `documents`; repeat for more."),
     option("--type", metavar="COL=TYPE", multiple=True, help="Keep a column as a number, date, timestamp or text."),
-    option("--date-format", metavar="FORMAT", help="How dates are written: dmy, mdy or a pattern such as %Y%m%d."),
+    option("--date-format", metavar="FORMAT", help="How dates are written: dmy, mdy, excel or a pattern like %Y%m%d."),
     option("--decimal", metavar="CHAR", help="The decimal mark of numbers, a point or a comma."),
     option("--table", metavar="NAME", help="Read a table or view."),
     option("--query", metavar="SQL", help="Read a query's rows."),

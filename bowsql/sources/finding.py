@@ -5,6 +5,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from typing import IO
@@ -59,10 +60,12 @@ def find_files(source: str, folder: str, options: SourceOptions, scratch: Scratc
             paths = {each for match in matches for each in _walk(Path(folder, match))}
             files = _collect(source, root, paths, options, scratch, unknown="" if source.endswith("*") else "text")
         lakes.refuse_loose_files(files)
-    folders = {parent: parent.resolve() for parent in {file.path.parent for file in files}}
-    scratch.files += [
-        str(f.path.resolve() if f.path.is_symlink() else folders[f.path.parent] / f.path.name) for f in files
-    ]
+    # Resolving a folder once is far quicker than resolving each of its files.
+    resolved = cache(lambda parts: Path(*parts).resolve())
+    for each in (file.path for file in files):
+        scratch.files.append(
+            str(each.resolve()) if each.is_symlink() else f"{resolved(each.parts[:-1])}{os.sep}{each.name}"
+        )
     return files
 
 
@@ -94,14 +97,17 @@ def _piped(name: str, pipe: IO[bytes], options: SourceOptions, scratch: Scratch)
 
 
 def _walk(path: Path) -> Iterator[Path]:
-    """A Delta table counts as one file."""
-    if not path.is_dir() or lakes.is_delta(path):
-        yield path
+    """A Delta table counts as one file, and is given by its log."""
+    if lakes.is_delta(path) or not path.is_dir():
+        yield path / lakes.DELTA_LOG if path.is_dir() else path
         return
-    for inner in path.iterdir():
-        is_loop = inner.is_symlink() and path.resolve().is_relative_to(inner.resolve())
-        if not (inner.name.startswith(".") or is_loop):
-            yield from _walk(inner)
+    for entry in list(os.scandir(path)):
+        if entry.name.startswith("."):
+            continue
+        if not entry.is_dir():
+            yield path / entry.name
+        elif not (entry.is_symlink() and path.resolve().is_relative_to(Path(entry).resolve())):
+            yield from _walk(path / entry.name)
 
 
 def _is_report(file: File) -> bool:
@@ -118,11 +124,11 @@ def _collect(
         relative = "/".join(path.parts[len(root.parts) :])
         if lakes.LEFT_BEHIND.search(relative):
             continue
-        kind = "delta" if path.is_dir() else _format(path, options, unknown if path.suffix else "text")
+        kind = "delta" if path.name == lakes.DELTA_LOG else _format(path, options, unknown if path.suffix else "text")
         file = File(path, str(path), relative, kind, options.encoding, lakes.constants(path))
         if not kind:
             scratch.skipped_files.append(relative)
-        elif not (path.suffix.lower() in (".html", ".htm") and _is_report(file)):
+        elif not (relative.lower().endswith((".html", ".htm")) and _is_report(file)):
             files.append(file)
     if not files:
         raise SourceError(f"{source} has no files that bowsql can read. Check the path, or give --source-format.")

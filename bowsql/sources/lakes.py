@@ -18,6 +18,7 @@ LEFT_BEHIND = re.compile(
     r"(^|/)(_temporary/|_spark_metadata/|~\$|_(committed|started)_[^/]*$|_(SUCCESS|metadata|common_metadata)$)|_\$folder\$$"
 )
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+DELTA_LOG = "_delta_log"
 NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -30,7 +31,7 @@ def constants(path: Path) -> tuple[tuple[str, int | str | None], ...]:
 
 
 def is_delta(folder: Path) -> bool:
-    return (folder / "_delta_log").is_dir()
+    return (folder / DELTA_LOG).is_dir()
 
 
 def refuse_loose_files(files: Iterable[File]) -> None:
@@ -44,7 +45,7 @@ def refuse_loose_files(files: Iterable[File]) -> None:
 
 
 def open_delta(file: File, options: SourceOptions, scratch: Scratch) -> Part:
-    deltalake = require("deltalake", "delta")
+    deltalake, folder = require("deltalake", "delta"), file.path.parent.resolve()
 
     def scan(names: list[str] | None) -> pa.RecordBatchReader:
         # One partition keeps the rows in one order, which is what numbers them.
@@ -57,10 +58,10 @@ def open_delta(file: File, options: SourceOptions, scratch: Scratch) -> Part:
             yield from (batch.select(names) for batch in scan(names))
 
     try:
-        table = deltalake.DeltaTable(file.path.resolve())
+        table = deltalake.DeltaTable(folder)
         schema = scan(None).schema
     except (deltalake.exceptions.DeltaError, OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise SourceError(f"Cannot read the Delta table {file.name}: {cause}. Check that it is whole.") from error
-    scratch.files += [str(path) for path in file.path.resolve().rglob("*.parquet")]
+        raise SourceError(f"Cannot read the Delta table {folder}: {cause}. Check that it is whole.") from error
+    scratch.files += [str(path) for path in folder.rglob("*.parquet")]
     return streamed_part(file.name, schema, read, options, scratch)

@@ -2,7 +2,9 @@
 
 import email
 import email.policy
+import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -45,7 +47,8 @@ def read_mbox(file: File) -> Iterator[dict[str, Any]]:
         except UnreadableError as error:
             yield {"error": UnreadableError(f"(message {number:,}) {error}")}
             continue
-        if (digest := sha256(ascii(document).encode()).hexdigest()[:16]) not in seen:
+        identity = document | {"body": None} if document["message_id"] else document
+        if (digest := sha256(ascii(identity).encode()).hexdigest()[:16]) not in seen:
             seen.add(digest)
             yield document | {"id": digest}
 
@@ -53,8 +56,9 @@ def read_mbox(file: File) -> Iterator[dict[str, Any]]:
 def _messages(file: File) -> Iterator[bytes]:
     """The standard `mailbox` opens files for writing, and reads neither gzip nor a line of bounded length."""
     message = None
-    with file.open() as raw:
-        while line := raw.readline(LONGEST_DOCUMENT + 1):
+    # Latin-1 passes every byte through, and text mode knows all three kinds of line end.
+    with file.open() as raw, io.TextIOWrapper(raw, "latin-1") as lines:
+        while line := lines.readline(LONGEST_DOCUMENT + 1).encode("latin-1").removeprefix(BOM_UTF8):
             if MESSAGE_START.match(line):
                 yield from [bytes(message)] if message else []
                 message = bytearray()
@@ -69,7 +73,7 @@ def _messages(file: File) -> Iterator[bytes]:
 
 def _document(data: bytes, encoding: str) -> dict[str, Any]:
     try:
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        message = email.message_from_bytes(data.removeprefix(BOM_UTF8).lstrip())
     except RecursionError as error:
         raise UnreadableError("has parts that are nested too deeply") from error
     if not message.keys():
@@ -81,7 +85,8 @@ def _document(data: bytes, encoding: str) -> dict[str, Any]:
         _header(headers.get(name, ""), encoding) for name in ("subject", "from", "to", "message-id")
     )
     is_forwarded = FORWARDED.match(subject or "")
-    body = "\n".join(_texts(message, encoding, "" if is_forwarded else ">")).replace("\r\n", "\n")
+    body = "\n".join(_texts(message, encoding, "" if is_forwarded else ">"))
+    body = body.replace("\r\n", "\n").replace("\r", "\n")
     if not is_forwarded:
         body = QUOTE.sub("", QUOTED_REST.split(body, maxsplit=1)[0])
     kept = {

@@ -80,8 +80,8 @@ class Source:
         for name, choices in (("spilled", SPILLED), ("decimal", (".", ","))):
             if given.get(name) not in (None, *choices):
                 raise UsageError(f"--{name} takes {' or '.join(map(repr, choices))}, not {given[name]!r}.")
-        if (pattern := given.get("date_format")) and "%" not in pattern and pattern not in ("dmy", "mdy"):
-            raise UsageError(f"--date-format takes dmy, mdy or a pattern such as %d/%m/%Y, not {pattern!r}.")
+        if (pattern := given.get("date_format")) and "%" not in pattern and pattern not in ("dmy", "mdy", "excel"):
+            raise UsageError(f"--date-format takes dmy, mdy, excel or a pattern such as %d/%m/%Y, not {pattern!r}.")
         if given.get("quote") == "none":
             given["quote"] = None
         source = cls(items, table, query, url, SourceOptions(**given))

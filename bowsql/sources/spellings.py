@@ -2,12 +2,13 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
 DECIMAL_MARKS = (".", ",")
 DAY_ORDERS = ("dmy", "mdy")
+EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 
 CURRENCY = re.compile(r"^(-?)(?:[A-Z]{0,2}[$€£¥₹₩₽]|CHF|EUR|GBP|USD) ?| ?(?:[$€£¥₹₩₽]|CHF|EUR|GBP|USD)$")
 # Digits may be grouped in threes, or in twos above the thousands as in India.
@@ -29,8 +30,8 @@ DAY_FORMATS = {"dmy": ["%d %m %Y", "%d %m %y"], "mdy": ["%m %d %Y", "%m %d %y"]}
 
 def number(text: str, mark: str) -> int | float:
     text = text.replace("−", "-")
-    if text[0] + text[-1] == "()":
-        text = f"-{text[1:-1]}"
+    if text[0] + text[-1] == "()" or text[-1] == "-":
+        text = "-" + text[:-1].removeprefix("(")
     if not NUMBERS[mark].fullmatch(text) and not NUMBERS[mark].fullmatch(text := CURRENCY.sub(r"\1", text)):
         raise ValueError(text)
     text = text.translate(AS_PYTHON[mark])
@@ -42,9 +43,11 @@ def number(text: str, mark: str) -> int | float:
 
 
 def moment(text: str, spelling: str) -> datetime:
-    """`spelling` is one of `DAY_ORDERS`, or a pattern for `strptime`. What reads only one way fits them all."""
+    """`spelling` is one of `DAY_ORDERS`, `excel` or a pattern for `strptime`. What reads only one way fits all."""
     if spelling == "%s" and not ISO.match(text):
         return datetime.fromtimestamp(float(text), UTC)
+    if spelling == "excel" and NUMBERS["."].fullmatch(text):
+        return EXCEL_DAY_ZERO + timedelta(seconds=round(float(text) * 86_400))
     if "%" in spelling:
         with suppress(ValueError):
             return datetime.strptime(text, spelling)

@@ -1,7 +1,9 @@
 """Gives kept columns the types that --type asks for. A column's spelling is settled from all its values."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC
+from unicodedata import normalize
 
 import pyarrow as pa
 
@@ -11,7 +13,8 @@ from bowsql.sources.arrays import TEXT, convert
 from bowsql.sources.columns import fold
 from bowsql.sources.options import SourceOptions
 
-MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"])
+# With a spreadsheet's errors, which count as empty cells in a workbook too.
+MISSING = frozenset(["", "-", "na", "n/a", "nan", "nat", "none", "null", "\\n", "#n/a", "#div/0!", "#value!", "#ref!"])
 ARROW_TYPES = {"number": pa.int64(), "date": pa.date32(), "timestamp": pa.timestamp("us"), "text": TEXT}
 LONGEST_VALUE = 100
 
@@ -26,7 +29,9 @@ class TypedColumn:
             if kind == "number"
             else (options.date_format, spellings.DAY_ORDERS)
         )
-        self._option = "--decimal . or --decimal ," if kind == "number" else "--date-format, such as dmy, mdy or %Y%m%d"
+        self._option = (
+            "--decimal . or --decimal ," if kind == "number" else "--date-format, such as dmy, mdy, excel or %Y%m%d"
+        )
         self._is_given = bool(given)
         self._fitting = [given] if given else list(dict.fromkeys(filter(None, [spelling, *usual])))
 
@@ -73,7 +78,7 @@ class TypedColumn:
         for spelling in self._fitting:
             try:
                 values[spelling] = self._read(text, spelling)
-            except (ValueError, OverflowError, OSError):
+            except (ValueError, OverflowError, OSError, re.error):
                 continue
         if not values:
             like = " like the values above it" * (len(self._fitting) == 1 and not self._is_given)
@@ -84,7 +89,7 @@ class TypedColumn:
         return values
 
     def _read(self, text: str, spelling: str) -> object:
-        if (text := " ".join(text.split())).lower() in MISSING:
+        if (text := " ".join(normalize("NFKC", text).split())).lower() in MISSING:
             return None
         if len(text) > LONGEST_VALUE:
             raise ValueError(text)

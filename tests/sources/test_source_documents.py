@@ -165,3 +165,10 @@ def test_self_closing_tags_in_xhtml(load, write):
         '<html xmlns="x"><head><title/><script src="a"/></head><body><div hidden=""/><p>red<br/>fox</p></body></html>'
     )
     assert load(write("d.xhtml", page))["body"].to_pylist() == ["red\nfox"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_mailbox_with_any_line_ends_and_a_message_twice(load, write, line_end):
+    message = "From a@example.org Mon Jan  1 09:00:00 2024\nMessage-ID: <{}>\n\n{}\n> elk\n\n".format
+    text = "\ufeff" + message(1, "fox\nFrom the den") + message(2, "hen") + message(2, "hen, by a list")
+    assert load(write("d.mbox", text.replace("\n", line_end)))["body"].to_pylist() == ["fox\nFrom the den", "hen"]

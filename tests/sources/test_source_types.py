@@ -28,6 +28,7 @@ def typed(kind, values, **options):
         (["1.200,50", "7,25", "1.200"], [1200.5, 7.25, 1200.0]),
         (["$1,200.50", "(3.5)", "-$2", "−1e3", "12,34,567"], [1200.5, -3.5, -2.0, -1000.0, 1234567.0]),
         (["1\u202f200,5 €", "1'000"], [1200.5, 1000.0]),
+        (["3-", "１２.５", "#DIV/0!"], [-3.0, 12.5, None]),
         (["0.125", "1.200"], [0.125, 1.2]),
         (["1,200", "1,000,000"], [1200, 1_000_000]),
         ([1.234, 2], [1.234, 2.0]),
@@ -98,6 +99,7 @@ def test_options_settle_what_is_in_doubt():
     for pattern in ("dmy", "%d/%m/%Y"):
         assert typed("timestamp", ["03/04/2026 10:00"], date_format=pattern) == [datetime(2026, 4, 3, 10)]
     assert typed("timestamp", [1769893500], date_format="%s") == [EVENING]
+    assert typed("timestamp", ["46053.878472222"], date_format="excel") == [EVENING]
     assert typed("number", ["1.200"], decimal=",") == [1200]
     assert typed("text", [7]) == ["7"]
 
