@@ -13,7 +13,7 @@ starts as (
     select
         doc, place, nth, room,
         row_number() over in_order as number,
-        cast(sum(length(gap) + size) over in_order - size + 1 as integer) as start
+        cast(1 - size + sum(length(gap) + size) over in_order as integer) as start
     from gaps
     window in_order as (partition by doc, place order by gaps.number)
 ),
