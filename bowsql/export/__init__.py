@@ -1,0 +1,1 @@
+"""Copying a corpus's public tables to another database, through SQLAlchemy."""
