@@ -136,7 +136,17 @@ def common_type(kinds: Iterable[pa.DataType]) -> pa.DataType:
         common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
     except pa.ArrowException:
         return TEXT
-    return TEXT if pa.types.is_null(common) else plain_type(common)
+    return _settled(plain_type(common)) or TEXT
+
+
+def _settled(kind: pa.DataType) -> pa.DataType | None:
+    """A type that databases can store: nulls count as text, at any depth. A record with no fields has none."""
+    if pa.types.is_list(kind):
+        return (item := _settled(kind.value_type)) and pa.list_(item)
+    if pa.types.is_struct(kind):
+        fields = [(field.name, _settled(field.type)) for field in kind]
+        return pa.struct(fields) if fields and all(each for _, each in fields) else None
+    return TEXT if pa.types.is_null(kind) else kind
 
 
 def empty_as_null(column: pa.Array) -> pa.Array:

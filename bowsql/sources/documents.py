@@ -30,6 +30,9 @@ class Documents(Protocol):
     files: list[str]
     """The resolved paths of the files that are read."""
 
+    origins: dict[str, str]
+    """The resolved path for each id that is a file's name. Final once `batches` is exhausted."""
+
     fingerprint: str
     """If asked for, and the sources have no ids, a digest of all their columns. Final once `batches` is exhausted."""
 

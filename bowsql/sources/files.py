@@ -40,6 +40,8 @@ class File:
     format: str = ""
     encoding: str = "utf-8"
     constants: tuple[tuple[str, int | str | None], ...] = ()
+    # The path without links, or nothing for a pipe.
+    resolved: str = ""
 
     @property
     def is_document(self) -> bool:

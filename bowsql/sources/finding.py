@@ -46,7 +46,8 @@ def find_files(source: str, folder: str, options: SourceOptions, scratch: Scratc
         if path.is_file():
             if not (kind := _format(path, options)):
                 raise SourceError(f"Cannot tell the format of {source}. Give --source-format: {FORMAT_CHOICES}.")
-            files = [File(path, source, Path(source).as_posix(), kind, options.encoding, lakes.constants(path))]
+            name, resolved = Path(source).as_posix(), str(path.resolve())
+            files = [File(path, source, name, kind, options.encoding, lakes.constants(path), resolved)]
         elif source and path.is_dir():
             files = _collect(source, path, _walk(path), options, scratch, unknown="")
         elif source and path.exists():
@@ -60,12 +61,7 @@ def find_files(source: str, folder: str, options: SourceOptions, scratch: Scratc
             paths = {each for match in matches for each in _walk(Path(folder, match))}
             files = _collect(source, root, paths, options, scratch, unknown="" if source.endswith("*") else "text")
         lakes.refuse_loose_files(files)
-    # Resolving a folder once is far quicker than resolving each of its files.
-    resolved = cache(lambda parts: Path(*parts).resolve())
-    for each in (file.path for file in files):
-        scratch.files.append(
-            str(each.resolve()) if each.is_symlink() else f"{resolved(each.parts[:-1])}{os.sep}{each.name}"
-        )
+    scratch.files += [file.resolved for file in files]
     return files
 
 
@@ -120,12 +116,15 @@ def _collect(
     source: str, root: Path, paths: Iterable[Path], options: SourceOptions, scratch: Scratch, unknown: str
 ) -> list[File]:
     files = []
+    # Resolving a folder once is far quicker than resolving each of its files.
+    folder_of = cache(lambda parts: str(Path(*parts).resolve()))
     for path in sorted(paths, key=lambda path: path.parts):
         relative = "/".join(path.parts[len(root.parts) :])
         if lakes.LEFT_BEHIND.search(relative):
             continue
         kind = "delta" if path.name == lakes.DELTA_LOG else _format(path, options, unknown if path.suffix else "text")
-        file = File(path, str(path), relative, kind, options.encoding, lakes.constants(path))
+        resolved = str(path.resolve()) if path.is_symlink() else folder_of(path.parts[:-1]) + os.sep + path.name
+        file = File(path, str(path), relative, kind, options.encoding, lakes.constants(path), resolved)
         if not kind:
             scratch.skipped_files.append(relative)
         elif not (relative.lower().endswith((".html", ".htm")) and _is_report(file)):

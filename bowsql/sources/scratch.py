@@ -37,6 +37,7 @@ class Scratch(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self.files: list[str] = []
+        self.origins: dict[str, str] = {}
         self.skipped_files: list[str] = []
         self.notes: list[str] = []
         self.counts: Counter[str] = Counter()

@@ -46,6 +46,7 @@ class Stream:
         self.schema = pa.schema(types)
         self.untyped_ids = any(part.untyped_ids for part in parts) and not any(map(_has_typed_text_ids, parts))
         self.notes, self.files, self.fingerprint = scratch.notes, scratch.files, ""
+        self.origins = scratch.origins
         self._fingerprinted = options.fingerprinted and columns.id is None
 
     def batches(self) -> Iterator[pa.RecordBatch]:

@@ -52,6 +52,8 @@ def open_texts(source: str, files: list[File], options: SourceOptions, scratch: 
             yield batch_of([convert(from_values([row.get(each.name) for row in chunk]), each.type) for each in fields])
 
     part = streamed_part(source, schema, read, options, scratch)
+    if part.columns.id == "id":
+        scratch.origins |= {file.id: file.resolved for file in files if file.resolved and file.format != "mbox"}
     return replace(part, columns=replace(part.columns, folder=folder))
 
 

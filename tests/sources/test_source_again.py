@@ -65,6 +65,7 @@ def test_the_files_that_were_read(write, tmp_path, monkeypatch):
     paths = [write("notes/a.txt", "fox"), write("notes/deep/b.txt", "hen")]
     monkeypatch.chdir(tmp_path)
     assert finished(read(["notes"], SourceOptions())).files == list(map(str, paths))
+    assert finished(read(["notes"], SourceOptions())).origins == {"a.txt": str(paths[0]), "deep/b.txt": str(paths[1])}
     with closing(sqlite3.connect("shop.db")) as connection:
         connection.execute("create table t (body text)")
     assert finished(read_database("sqlite:///shop.db", "t", None, SourceOptions())).files == [str(tmp_path / "shop.db")]

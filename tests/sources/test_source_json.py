@@ -60,3 +60,9 @@ def test_blocks_may_end_anywhere(load, tmp_path_factory, bodies, as_array, block
     path.write_text(json.dumps(records, indent=1) if as_array else "\n".join(map(json.dumps, records)))
     with mock.patch.object(json_files, "BLOCK_CHARACTERS", block):
         assert load(path)["body"].to_pylist() == bodies
+
+
+def test_empty_lists_and_objects_get_types_that_can_be_stored(load, write):
+    table = load(write("d.json", '{"body": "a", "l": [], "m": {}, "n": [{}], "o": {"x": null}}'), keep=tuple("lmno"))
+    assert table.schema.types[2:] == [pa.list_(pa.string()), pa.string(), pa.string(), pa.struct({"x": pa.string()})]
+    assert list(table.to_pylist()[0].values())[2:] == [[], "{}", "[{}]", {"x": None}]
