@@ -13,7 +13,7 @@ def _setting(name: str) -> click.Option:
     help = f"{declared.help} [default: {shown}]" if shown else declared.help
     if declared.metavar is None:
         return flag(f"--{typed}/--no-{typed}", help=help)
-    return option(f"--{typed}", metavar=declared.metavar, help=help)
+    return option(f"--{typed}", metavar=declared.metavar, help=help, multiple=declared.repeatable)
 
 
 SEED = option("--seed", metavar="N", help="The same seed gives the same result. [default: 0]")

@@ -13,7 +13,16 @@ from bowsql.settings.checks import count_or_share, name_or_path, one_of, or_none
 from bowsql.settings.languages import LANGUAGES
 from bowsql.settings.option import Option, choice, switch
 
-__all__ = ["LANGUAGES", "OPTIONS", "WEIGHTINGS", "Analysis", "SettingOptions", "Settings", "parse_option"]
+__all__ = [
+    "FORMAT_1_SETTINGS",
+    "LANGUAGES",
+    "OPTIONS",
+    "WEIGHTINGS",
+    "Analysis",
+    "SettingOptions",
+    "Settings",
+    "parse_option",
+]
 
 WEIGHTINGS = ("binary", "tf", "idf", "tfidf", "log-tfidf", "smooth-tfidf", "bm25")
 
@@ -25,7 +34,7 @@ class Analysis:
     # Only a preset changes this: `tsql` finds words as the T-SQL recipe does.
     words: str = "unicode"
     language: Annotated[
-        str, Option(one_of(LANGUAGES), "NAME", "A Snowball language, for the stemmer and stop list.")
+        str, Option(one_of(LANGUAGES), "NAME", "A Snowball language or korean, for the stemmer and stop list.")
     ] = "english"
     numbers: Annotated[bool, switch("Whether digits belong to words.")] = True
     keep_case: Annotated[bool, switch("Tell Apple from apple.")] = False
@@ -46,6 +55,28 @@ class Analysis:
     ngrams: Annotated[
         int, Option(or_none(partial(checks.whole_number, most=3), 1), "1|2|3", "Also count runs of this many terms.")
     ] = 1
+    links: Annotated[str, choice("whole|drop|words", "A web or e-mail address is one term, none, or its words.")] = (
+        "whole"
+    )
+    drop: Annotated[
+        tuple[str, ...],
+        Option(
+            checks.each(checks.piece_pattern), "PATTERN", r"Text that gives no term, such as @\w+. Repeatable.", True
+        ),
+    ] = ()
+    decimals: Annotated[bool, switch("Whether 3.5 and 2.4.1 are one term each.")] = True
+    emoji: Annotated[bool, switch("Whether an emoji is a term.")] = True
+    split_camel_case: Annotated[bool, switch("Read loadInvoice as two words.")] = False
+    chars: Annotated[
+        int | None,
+        Option(partial(checks.optional_count, least=2, most=9), "N", "Count runs of N characters in place of words."),
+    ] = None
+    codes: Annotated[bool, switch("With --chars, make numbers and model codes count for more.")] = False
+
+    @property
+    def word_language(self) -> str:
+        """The language of the stemmer and the stop list. Hangul needs neither, so they serve the English amid it."""
+        return "english" if self.language == "korean" else self.language
 
 
 @dataclass(frozen=True)
@@ -114,16 +145,23 @@ class Settings(Analysis):
         return cls(**stored)
 
 
+# What a corpus of the first stored format was built under, before these were settings.
+FORMAT_1_SETTINGS: dict[str, Any] = {"links": "words", "decimals": False, "emoji": False}
+
 PRESETS = {
     "default": Settings(),
-    "tsql": Settings(
-        words="tsql", numbers=False, stemmer="porter", min_df="2", max_df="2/3", weighting="tf", top_k=None
+    "names": Settings(
+        chars=3, codes=True, strip_accents=True, links="words", stop_words=None, stemmer="none", weighting="idf"
     ),
-}
+    "tsql": Settings(
+        words="tsql", numbers=False, stemmer="porter", min_df="2", max_df="2/3", weighting="tf", top_k=None,
+        **FORMAT_1_SETTINGS,
+    ),
+}  # fmt: skip
 
 # Two options are not stored themselves, but set others.
 OPTIONS: dict[str, Option] = {
-    "preset": choice("|".join(PRESETS), "Reset the settings; tsql is the T-SQL recipe's."),
+    "preset": choice("|".join(PRESETS), "Reset the settings: names suits short names, tsql is the T-SQL recipe's."),
     **{
         field.name: field.type.__metadata__[0]._replace(default=field.default)  # type: ignore[union-attr]
         for field in fields(Settings)

@@ -20,6 +20,13 @@ class SettingOptions(TypedDict, total=False):
     stemmer: str | None
     synonyms: str | os.PathLike[str] | None
     ngrams: int
+    links: str
+    drop: str | Iterable[str] | None
+    decimals: bool
+    emoji: bool
+    split_camel_case: bool
+    chars: int | str | None
+    codes: bool
     min_df: int | float | str | None
     max_df: int | float | str | None
     max_terms: int | str | None

@@ -1,6 +1,7 @@
 """Reading an option's value as a user typed or passed it. Each check names the option when it refuses."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -83,6 +84,24 @@ def word_list(option: str, value: str | Iterable[str]) -> tuple[str, ...]:
         return _if(tuple(sorted(words)), all(len(word.split()) == 1 and word.encode() for word in words))
 
 
+def each(check: Check) -> Check:
+    """The check for an option that may be given several times. `none` clears what was given before it."""
+
+    def check_all(option: str, value: Any) -> tuple[Any, ...]:
+        checked: list[Any] = []
+        for item in value if isinstance(value, Iterable) and not isinstance(value, str) else [value]:
+            checked = [] if _is_none(item) else [*checked, check(option, item)]
+        return tuple(dict.fromkeys(checked))
+
+    return check_all
+
+
+def piece_pattern(option: str, value: str) -> str:
+    with _expecting(option, r"a regular expression without spaces, such as @\w+", value):
+        re.compile(value.encode().decode())
+        return _if(value, bool(value) and " " not in re.sub(r"\[.*?\]", "", value))
+
+
 def _is_none(value: object) -> bool:
     return str(value).strip().lower() == "none"
 
@@ -97,5 +116,5 @@ def _if(value: T, is_valid: bool) -> T:
 def _expecting(option: str, expected: str, value: object) -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError, ArithmeticError):
+    except (ValueError, TypeError, ArithmeticError, AttributeError, re.error):
         raise UsageError(f"{option} takes {expected}, not {value!r}.") from None

@@ -10,6 +10,7 @@ class Option(NamedTuple):
     # What stands for the value in the help. A switch, which is on or off, has none.
     metavar: str | None
     help: str
+    repeatable: bool = False
     default: object = None
 
 

@@ -1,10 +1,12 @@
 """The one analyser that documents, queries, stop lists and synonyms all pass through."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from bowsql.settings import Analysis
 from bowsql.text.characters import SENTENCE_END
+from bowsql.text.runs import runs_of
 from bowsql.text.stemmers import stem, stemmer_version
 from bowsql.text.synonyms import Rule
 from bowsql.text.words import WordFinder
@@ -39,11 +41,17 @@ class Analyzer:
         self._kept = frozenset(analysis.keep_words)
         self.words = WordFinder(analysis, mark_sentences)
         # An entry that falls apart (`well-being`) must not stop its parts, but one in an unspaced script is its pairs.
-        entries = self._words_of([*stop_words, *analysis.add_stop_words])
+        # Names are made of the words of the default list (`Will`, `May`), so `--chars` goes without it.
+        listed = () if analysis.chars and analysis.stop_words == "default" else stop_words
+        entries = self._words_of([*listed, *analysis.add_stop_words])
         self._stop_words = {SENTENCE_END} | {
             word.casefold() for words in entries if len(words) == 1 or _are_pairs(words) for word in words
         }
         self._stop_negations = analysis.stop_words == "default"
+        if analysis.chars:
+            # A stop word goes before it is cut up: `the` is also a run of `other`.
+            cut = partial(runs_of, analysis=analysis, stop_words=self._stop_words)
+            self.words, self._stop_words = WordFinder(analysis, mark_sentences, cut), set()
 
     @property
     def functions(self) -> dict[str, tuple[Callable[[Sequence[str]], list[Any]], str]]:

@@ -5,6 +5,10 @@ Outside ASCII Python would look each character up by itself, so these work on ar
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +16,8 @@ from numpy.typing import NDArray
 from bowsql.settings import Analysis
 
 SENTENCE_END = "."
+# Two control characters pass through the rules for what must come out unchanged: a whole term, and the dot in `3.5`.
+GAP, DECIMAL_POINT = "\x01", "\x02"
 
 _APOSTROPHES = "'’‘ʼ´＇"
 _SENTENCE_ENDS = ".!?。！？｡"
@@ -24,7 +30,9 @@ _KANA_AND_HAN = (
     *((0x3005, 0x3007), (0x3041, 0x30FF), (0x31F0, 0x31FF)),
     *((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
 )
+_HANGUL = (0xAC00, 0xD7A3)
 _NOTHING, _SPACE = 0, ord(" ")
+_MANY_MARKS = 500
 
 
 class Alphabet(dict[int, str]):
@@ -32,11 +40,13 @@ class Alphabet(dict[int, str]):
 
     def __init__(self, analysis: Analysis, mark_sentences: bool) -> None:
         self._analysis = analysis
-        self[ord("\n")] = "\n"
+        self.update({ord(kept): kept for kept in ("\n", GAP, DECIMAL_POINT)})
         if analysis.words == "tsql":
             self.update(dict.fromkeys(map(ord, "'’‘"), ""))
+        elif analysis.chars:
+            self.update(dict.fromkeys(map(ord, _APOSTROPHES), ""))
         else:
-            self.update(dict.fromkeys(map(ord, _APOSTROPHES), "'" if analysis.language == "english" else " "))
+            self.update(dict.fromkeys(map(ord, _APOSTROPHES), "'" if analysis.word_language == "english" else " "))
         if mark_sentences:
             self.update({ord(end): SENTENCE_END if end.isascii() else _WIDE_SENTENCE_END for end in _SENTENCE_ENDS})
 
@@ -44,10 +54,11 @@ class Alphabet(dict[int, str]):
         character = chr(code)
         category = unicodedata.category(character)
         is_word = category[0] in "LM" or category == "Nl" or (self._analysis.numbers and character.isdigit())
+        other = "" if self._analysis.chars and not character.isspace() else " "
         if self._analysis.words == "tsql":
-            self[code] = character if is_word and character.isascii() else " "
+            self[code] = character if is_word and character.isascii() else other
         else:
-            self[code] = "" if _INVISIBLE.match(character) else character if is_word else " "
+            self[code] = "" if _INVISIBLE.match(character) else character if is_word else other
         return self[code]
 
     def translate(self, text: str) -> str:
@@ -60,14 +71,38 @@ class Alphabet(dict[int, str]):
         return _text_of(table.take(codes)).replace(_WIDE_SENTENCE_END, f" {SENTENCE_END} ")
 
 
-def pair_unspaced(text: str) -> str:
-    """Runs of Chinese, Japanese or Thai become overlapping pairs of characters. A lone one stands for itself."""
+def normalised(form: Literal["NFKC", "NFD"], text: str) -> str:
+    """`unicodedata.normalize`, whose time grows with the square of a run of marks unless they come sorted."""
+    apart: Literal["NFKD", "NFD"] = "NFKD" if form == "NFKC" else form
+
+    def sort_marks(run: re.Match[str]) -> str:
+        characters = "".join(unicodedata.normalize(apart, character) for character in run[0])
+        groups = groupby(characters, lambda character: unicodedata.combining(character) > 0)
+        return "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
+
+    if any(unicodedata.combining(unicodedata.normalize(apart, sampled)[0]) for sampled in text[::_MANY_MARKS]):
+        text = re.sub(f"(?<![^ \n])[^ \n]{{{_MANY_MARKS},}}", sort_marks, text)
+    return unicodedata.normalize(form, text)
+
+
+def is_lone_character(word: str) -> bool:
+    """Whether a word is one character of a script that is counted in pairs, and so hides inside longer terms."""
+    return len(word) == 1 and bool(places_within(word, (*_KANA_AND_HAN, _HANGUL)))
+
+
+def places_within(text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
+    """Where a text has characters in these ranges of code points."""
+    return np.flatnonzero(_are_within(_code_points(text), spans)).tolist()
+
+
+def pair_unspaced(text: str, hangul: bool) -> str:
+    """Runs of Chinese, Japanese, Thai or `hangul` become overlapping pairs of characters. A lone one stays itself."""
     codes = _code_points(text)
     if codes.max(initial=0) < _THAI[0]:
         return text
     script = np.zeros(len(codes) + 2, np.uint8)
-    for span in (_THAI, *_KANA_AND_HAN):
-        script[1:-1][(codes >= span[0]) & (codes <= span[1])] = 1 if span == _THAI else 2
+    for number, spans in enumerate([[_THAI], _KANA_AND_HAN, [_HANGUL]][: 2 + hangul], 1):
+        script[1:-1][_are_within(codes, spans)] = number
     spaced = script[1:-1] == 0
     ends_pair, starts_pair = (~spaced & (neighbour == script[1:-1]) for neighbour in (script[:-2], script[2:]))
     # Each character gives three: the end of one pair, a space, and the start of the next.
@@ -76,6 +111,10 @@ def pair_unspaced(text: str) -> str:
     slots[lone] = _SPACE
     slots[lone, 1] = codes[lone]
     return _text_of(slots.ravel())
+
+
+def _are_within(codes: NDArray[np.uint32], spans: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
+    return reduce(np.logical_or, ((codes >= first) & (codes <= last) for first, last in spans))
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:

@@ -1,6 +1,8 @@
 """Reducing words to stems or dictionary lemmas."""
 
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import not_
 
 import Stemmer
 
@@ -12,39 +14,45 @@ _LEMMA_CODES = LANGUAGES | {"norwegian": "nb", "serbian": "hbs"}
 
 def stem(words: Sequence[str], analysis: Analysis) -> list[str]:
     """A stem for each word, never an empty one."""
-    if analysis.stemmer == "none":
+    if analysis.stemmer == "none" or analysis.chars:
         return list(words)
     folded = [word.lower() for word in words] if analysis.keep_case else words
     if analysis.stemmer == "lemma":
-        stems = _lemmas(folded, analysis.language)
+        stems = _lemmas(folded, analysis.word_language)
     elif analysis.stemmer == "porter":
         stems = [
             word if len(word) < 3 else stem for word, stem in zip(folded, _snowball(folded, "porter"), strict=True)
         ]
     else:
-        stems = _snowball(folded, analysis.language)
+        stems = _snowball(folded, analysis.word_language)
     if analysis.keep_case:
         stems = list(map(_in_case_of, words, stems))
+    # An address is no word of the language. Few words have punctuation, and only they are looked at.
+    for number in compress(count(), map(not_, map(str.isalnum, words))):
+        if "." in words[number] or "/" in words[number]:
+            stems[number] = words[number]
     return stems if all(stems) else [stem or word for word, stem in zip(words, stems, strict=True)]
 
 
 def stemmer_version(analysis: Analysis) -> str:
+    if analysis.stemmer == "none" or analysis.chars:
+        return "no stemmer"
     if analysis.stemmer == "lemma":
         import simplemma
 
         return f"simplemma {simplemma.__version__}"
-    return "no stemmer" if analysis.stemmer == "none" else f"PyStemmer {Stemmer.version()}"
+    return f"PyStemmer {Stemmer.version()}"
 
 
 def check_stemmer(analysis: Analysis) -> None:
     """Refuse a stemmer that does not know the language."""
-    if analysis.stemmer == "porter" and analysis.language != "english":
-        raise UsageError(f"--stemmer porter is for English. Use --stemmer snowball for {analysis.language}.")
+    if analysis.stemmer == "porter" and analysis.word_language != "english":
+        raise UsageError(f"--stemmer porter is for English. Use --stemmer snowball for {analysis.word_language}.")
     if analysis.stemmer == "lemma":
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-        if _LEMMA_CODES[analysis.language] not in SUPPORTED_LANGUAGES:
-            raise UsageError(f"There is no lemma dictionary for {analysis.language}. Use --stemmer snowball.")
+        if _LEMMA_CODES[analysis.word_language] not in SUPPORTED_LANGUAGES:
+            raise UsageError(f"There is no lemma dictionary for {analysis.word_language}. Use --stemmer snowball.")
 
 
 def _snowball(words: Sequence[str], algorithm: str) -> list[str]:

@@ -36,7 +36,7 @@ def read_stop_words(analysis: Analysis) -> tuple[str, ...]:
     if analysis.stop_words != "default":
         lines = numbered_lines(analysis.stop_words, "--stop-words")
         return tuple(word for _, line in lines for word in re.findall(r"[^\s,;]+", line))
-    if analysis.language == "english":
+    if analysis.word_language == "english":
         return tuple(ENGLISH.split())
     return tuple(sorted(_packaged_list(analysis.language)))
 

@@ -2,14 +2,18 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bowsql.errors import SourceError
 from bowsql.text.word_files import numbered_lines, read_text
 
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
 Rule = tuple[str, str]
 """A word or phrase and what it stands for, as written. Where two rules share a stem, the earlier wins."""
 
-_WORDNET_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "~/nltk_data/corpora/wordnet")
+_WORDNET_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict")
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 
 
@@ -18,8 +22,10 @@ def read_synonyms(source: str | None) -> tuple[Rule, ...]:
     if source is None:
         return ()
     if source == "wordnet":
-        return _wordnet_rules([os.environ.get("WNSEARCHDIR", _WORDNET_FOLDERS[0]), *_WORDNET_FOLDERS])
-    if Path(source).expanduser().is_dir():
+        nltk = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), "~/nltk_data"]
+        in_nltk = [f"{folder}/corpora/{name}" for folder in nltk for name in ("wordnet", "wordnet.zip")]
+        return _wordnet_rules([os.environ.get("WNSEARCHDIR", _WORDNET_FOLDERS[0]), *_WORDNET_FOLDERS, *in_nltk])
+    if (path := Path(source).expanduser()).is_dir() or path.suffix == ".zip":
         return _wordnet_rules([source, f"{source}/dict"])
     return _file_rules(source)
 
@@ -46,12 +52,15 @@ def _wordnet_rules(folders: list[str]) -> tuple[Rule, ...]:
     Words that lead their own sense get a rule too, and common words come first, so that a rare word cannot take over
     the stem of a common one.
     """
-    candidates = (Path(folder).expanduser() for folder in folders)
+    import zipfile
+
+    paths = (Path(folder).expanduser() for folder in folders)
+    candidates = (zipfile.Path(path, "wordnet/") if zipfile.is_zipfile(path) else path for path in paths)
     folder = next((folder for folder in candidates if (folder / "index.noun").is_file()), None)
     if folder is None:
         raise SourceError(
             f"There is no WordNet in {folders[0]}. Install it (Debian: apt-get install wordnet-base), "
-            "or give the folder that holds index.noun: --synonyms FOLDER."
+            "or give the folder that holds index.noun, or NLTK's wordnet.zip: --synonyms PATH."
         )
     first_senses: dict[str, tuple[int, str, str]] = {}
     members: dict[tuple[str, str], list[str]] = {}
@@ -72,6 +81,6 @@ def _wordnet_rules(folders: list[str]) -> tuple[Rule, ...]:
     return tuple((word, leader(word)) for word in sorted(first_senses, key=lambda w: (-first_senses[w][0], len(w), w)))
 
 
-def _records(path: Path) -> list[list[str]]:
+def _records(path: "Traversable") -> list[list[str]]:
     """The lines of the licence, at the top, start with a space."""
-    return [line.split() for line in read_text(str(path), "--synonyms").splitlines() if not line.startswith(" ")]
+    return [line.split() for line in read_text(path, "--synonyms").splitlines() if not line.startswith(" ")]

@@ -8,12 +8,15 @@ import hashlib
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from operator import not_
 
+import numpy as np
+
 from bowsql.settings import Analysis
-from bowsql.text.characters import SENTENCE_END, Alphabet, pair_unspaced
+from bowsql.text.characters import DECIMAL_POINT, GAP, SENTENCE_END, Alphabet, normalised, pair_unspaced
+from bowsql.text.wholes import finders, put_back, take_out
 
 LONGEST_WORD = 64
 LONGEST_TSQL_WORD = 24
@@ -21,6 +24,9 @@ LONGEST_TSQL_WORD = 24
 _ENGLISH_ENDING = re.compile(r"'(?<=[^ \n'.]')(?:s|re|ve|ll|d|m)(?![^ \n'.])", re.IGNORECASE)
 _APOSTROPHE_OUTSIDE_NEGATION = re.compile(r"'(?!(?<=[^ \n'.]n')t(?![^ \n'.]))", re.IGNORECASE)
 _DOT_INSIDE_WORD = re.compile(r"\.(?<=[^ \n.]\.)(?=[^ \n.])")
+_DOT_BETWEEN_DIGITS = re.compile(r"\.(?<=\d\.)(?=\d)")
+# `load|Invoice` and `HTTP|Server`, but not `UR|Ls`.
+_CAMEL_HUMP = r"(?<=\p{Ll}\p{M}?)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll}))"
 _MARKS = "\u0300-\u036f\u20d0-\u20ff"
 _MARKS_ON_NOTHING = f"[{_MARKS}](?<![^ \n].)[{_MARKS}]*"
 _ACCENTS = "(?<=[A-Za-z\u00c0-\u024f\u0370-\u03ff])[\u0300-\u036f]+"
@@ -28,59 +34,66 @@ _STROKED = str.maketrans("øØłŁđĐħĦ", "oOlLdDhH")
 
 
 class WordFinder:
-    """Turns each piece of text into its words, normalised and separated by spaces."""
+    """Turns each piece of text into its words, normalised and separated by spaces. `cut` then cuts each word up."""
 
-    def __init__(self, analysis: Analysis, mark_sentences: bool) -> None:
+    def __init__(
+        self, analysis: Analysis, mark_sentences: bool, cut: Callable[[str], Iterable[str]] | None = None
+    ) -> None:
         self._analysis = analysis
-        self._mark_sentences = mark_sentences
-        self._alphabet = Alphabet(analysis, mark_sentences)
+        self._mark_sentences = mark_sentences and not analysis.chars
+        self._cut = cut
+        self._finders = finders(analysis)
+        self._alphabet = Alphabet(analysis, self._mark_sentences)
         self._longest = LONGEST_TSQL_WORD if analysis.words == "tsql" else LONGEST_WORD
-        self._kept = {word.casefold(): word for word in analysis.keep_words}
-        # `c++` can only mean `C++`, but `it` is not `IT`.
-        patterns = [
-            re.escape(word) if word.isalnum() else f"(?i:{re.escape(word)})"
-            for word in sorted(analysis.keep_words, key=len, reverse=True)
-        ]
-        self._kept_pattern = re.compile(rf"(?<![^\W_])({'|'.join(patterns)})(?![^\W_]|[+#])(?:['’]s\b)?")
 
     def __call__(self, pieces: Sequence[str]) -> list[str]:
         """The words of each piece. No piece may hold a line feed."""
         # One accented letter would put a whole batch on the slower path for Unicode.
         is_plain = list(map(str.isascii, pieces))
-        plain = self._find_each(compress(pieces, is_plain))
-        other = self._find_each(compress(pieces, map(not_, is_plain)))
-        found = plain if pieces and all(is_plain) else (next(plain if each else other) for each in is_plain)
-        return [words if len(words) <= self._longest else self._shortened(words) for words in found]
+        if all(is_plain) or not any(is_plain):
+            found = self._find_each(pieces) if pieces else []
+        else:
+            kinds = [iter(self._find_each(compress(pieces, chosen))) for chosen in (map(not_, is_plain), is_plain)]
+            found = list(map(next, map(kinds.__getitem__, is_plain)))
+        for long in np.flatnonzero(np.fromiter(map(len, found), int, len(found)) > self._longest):
+            found[long] = self._shortened(found[long])
+        return found
 
-    def _find_each(self, pieces: Iterable[str]) -> Iterator[str]:
-        return iter(self._find("\n".join(pieces)).split("\n"))
-
-    def _find(self, text: str) -> str:
+    def _find_each(self, pieces: Iterable[str]) -> list[str]:
+        text = "\n".join(pieces).replace(GAP, "\t").replace(DECIMAL_POINT, "\t")
         if self._analysis.strip_html:
             text = re.sub(r"&#?\w+;?", lambda entity: html.unescape(entity[0]).replace("\n", " "), text)
-        if not self._kept:
-            return self._normalise(text)
-        parts = self._kept_pattern.split(text)
-        parts[::2] = map(self._normalise, parts[::2])
-        parts[1::2] = [word if word.isalnum() else self._kept.get(word.casefold(), word) for word in parts[1::2]]
-        return " ".join(parts)
+        taken: list[str] = []
+        for find in self._finders:
+            text, taken = take_out(find(text), text, taken)
+        return put_back(self._normalise(text), taken).split("\n")
 
     def _normalise(self, text: str) -> str:
-        if self._analysis.words == "tsql":
-            text = self._alphabet.translate(self._strip_accents(text if self._analysis.keep_case else text.lower()))
+        analysis = self._analysis
+        if analysis.split_camel_case:
+            import regex
+
+            text = regex.sub(_CAMEL_HUMP, " ", text)
+        if analysis.decimals and analysis.numbers and not analysis.chars:
+            text = _DOT_BETWEEN_DIGITS.sub(DECIMAL_POINT, text)
+        if analysis.words == "tsql":
+            text = self._alphabet.translate(self._strip_accents(text if analysis.keep_case else text.lower()))
         elif text.isascii():
             text = self._drop_endings(self._fold(self._alphabet.translate(text)))
         else:
             # Splitting comes first, or `™` would turn into letters; and again, as a few letters turn into punctuation.
             spaced = self._alphabet.translate(text)
-            if (text := unicodedata.normalize("NFKC", spaced)) != spaced:
+            if (text := normalised("NFKC", spaced)) != spaced:
                 text = self._alphabet.translate(text)
             text = self._strip_accents(unicodedata.normalize("NFC", self._fold(text)))
             text = re.sub(_MARKS_ON_NOTHING, "", text)
-            text = self._drop_endings(pair_unspaced(text))
+            if not analysis.chars:
+                text = self._drop_endings(pair_unspaced(text, hangul=analysis.language == "korean"))
         if self._mark_sentences:
             text = _DOT_INSIDE_WORD.sub(" ", text).replace(SENTENCE_END, f" {SENTENCE_END} ")
-        return text
+        if cut := self._cut:
+            text = re.sub(f"[^ \n{GAP}]+", lambda word: " ".join(cut(word[0])), text)
+        return text.replace(DECIMAL_POINT, ".")
 
     def _fold(self, text: str) -> str:
         if self._analysis.keep_case:
@@ -93,7 +106,7 @@ class WordFinder:
         """Only from Latin and Greek letters: in other scripts a mark makes another letter, or is the vowel."""
         if not self._analysis.strip_accents:
             return text
-        bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text))
+        bare = re.sub(_ACCENTS, "", normalised("NFD", text))
         return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
     @staticmethod
