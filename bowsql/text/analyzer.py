@@ -1,12 +1,12 @@
 """The one analyser that documents, queries, stop lists and synonyms all pass through."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from bowsql.settings import Analysis
 from bowsql.text.characters import SENTENCE_END
-from bowsql.text.runs import runs_of
+from bowsql.text.runs import runs_of, with_shared_marked
 from bowsql.text.stemmers import stem, stemmer_version
 from bowsql.text.synonyms import Rule
 from bowsql.text.words import WordFinder
@@ -69,6 +69,12 @@ class Analyzer:
 
     def stems(self, words: Sequence[str]) -> list[str]:
         return self._unless_kept(words, stem(words, self._analysis), lambda word: word)
+
+    def agreement(self, text: str, shared_terms: Collection[str]) -> str:
+        """Under `--chars`, the folded text with brackets around what these terms cover: `[harbo]u[rview]`."""
+        assert self._analysis.chars
+        words = " ".join(WordFinder(self._analysis, False)(text.split())).split()
+        return " ".join(with_shared_marked(word, self._analysis.chars, shared_terms) for word in words)
 
     def synonyms(self, rules: Sequence[Rule]) -> list[Synonym]:
         """The rules by stem, so that they catch inflected forms, with chains followed to their end."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import groupby
 
 from bowsql.settings import Analysis
 
@@ -22,6 +23,15 @@ def runs_of(word: str, analysis: Analysis, stop_words: Collection[str] = ()) -> 
         elif _DIGIT.search(word) and len(word) >= analysis.chars:
             runs += _overlapping(word, analysis.chars + 2)
     return runs
+
+
+def with_shared_marked(word: str, size: int, shared: Collection[str]) -> str:
+    """The word, with brackets around the characters that lie in one of the shared runs."""
+    starts = [start for start, run in enumerate(_overlapping(word, size)) if run in shared]
+    covered = {place - len(PADDING) for start in starts for place in range(start, start + size)}
+    stretches = groupby(enumerate(word), lambda placed: placed[0] in covered)
+    parts = ((agrees, "".join(character for _, character in stretch)) for agrees, stretch in stretches)
+    return "".join(f"[{part}]" if agrees else part for agrees, part in parts)
 
 
 def _overlapping(word: str, size: int) -> list[str]:

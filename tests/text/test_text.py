@@ -120,6 +120,14 @@ def test_repeated_signs_take_linear_time(unit):
     assert time.process_time() - started < 3
 
 
+def test_the_parts_in_which_two_names_agree_are_marked():
+    analyzer = Analyzer(Analysis(chars=3), ())
+    names = ["Harbourview Plumbing\nLtd.", "Harborview Plumbng"]
+    one, other = (set(" ".join(analyzer.words(name.split())).split()) for name in names)
+    marked = [analyzer.agreement(name, one & other) for name in names]
+    assert marked == ["[harbo]u[rview] [plumb]i[ng] ltd", "[harborview] [plumbng]"]
+
+
 def test_long_runs_become_a_prefix_and_a_hash(terms):
     exact, one, two = terms(f"{'z' * 64} {'z' * 7000}1 {'z' * 7000}2")
     assert exact == "z" * 64
