@@ -2,10 +2,9 @@
 
 import pytest
 
-from bowsql.mining.learning.model import VIEWS
-from bowsql.mining.partitions import _OWN_COLUMNS
-from bowsql.pipeline.build import _RESERVED
-from bowsql.pipeline.store import MINED
+from bowsql.mining.learning.answers import VIEWS
+from bowsql.pipeline.registry import clashes_as_partition, partition_column
+from bowsql.settings import Settings
 
 BODIES = ["red hen lays eggs", "fast car needs fuel", "hen eats grain", "car has wheels"]
 
@@ -16,13 +15,16 @@ def results(corpus):
     corpus.build([*rows, {"body": "red car", "tenant": "x"}], keep=["kind", "amount"], partition_by="tenant")
     found = [corpus.duplicates(), corpus.cluster(2, algorithm="hierarchical"), corpus.topics(2)]
     for learn, column in ((corpus.classify, "kind"), (corpus.predict, "amount")):
-        views = [view for view in VIEWS if column == "kind" or view != "labels"]
-        found += [learn(column), *(learn(show=view) for view in views)]
-        found += [corpus.sql(f"select * from {table}") for table in MINED]
+        found += [learn(column), learn(text="red hen", partition="x"), *(learn(show=view) for view in VIEWS)]
+    tables = corpus.sql("select name from bowsql_results where name not like 'bowsql%'")
+    found += [corpus.sql(f"select * from {row.name}") for row in tables]
     return [result.to_arrow().column_names for result in found]
 
 
 def test_every_column_beside_a_partition_is_listed(results):
     beside = {name for names in results if "tenant" in names for name in names} - {"tenant", "id", "title"}
-    beside = {name for name in beside if not name.startswith("bowsql_")}
-    assert {"typical_id", "f1", "group_size"} <= beside <= {*_OWN_COLUMNS.split(), *_RESERVED.split()}
+    assert {"typical_id", "f1", "group_size"} <= beside
+    kept_apart = {
+        name for name in beside if clashes_as_partition(name) or partition_column(Settings(partition_by=name)) != name
+    }
+    assert kept_apart == beside

@@ -24,7 +24,6 @@ CLEAR_GAIN = 2
 
 class Classify(Task):
     command = "classify"
-    option = "--label"
 
     def answers(self, column: str, values: Array, ids: Array) -> Array:
         """Each label's place in text order."""

@@ -1,86 +1,160 @@
-"""The stored model of `classify` or `predict`: applying it, showing its tables, and explaining one prediction."""
+"""The stored models: which there are, what their tables are called, and applying one."""
 
-from typing import Any
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
 
-from bowsql.errors import NotFoundError, UsageError
-from bowsql.mining.partitions import partition_column
-from bowsql.output.result import Result, counted
-from bowsql.pipeline import store
-from bowsql.pipeline.lookup import Document
-from bowsql.pipeline.session import Session
+from bowsql.engines.base import kind_of
+from bowsql.errors import NotFoundError
+from bowsql.output.result import counted
+from bowsql.pipeline.registry import partition_column
+from bowsql.pipeline.results import NewResult, StoredResult, save_results, stored_results
+from bowsql.pipeline.session import Relation, Session
 
 TABLES = {
-    "predictions": "One row is a document that had no label or target, with what the model gives it.",
-    "model_terms": "One row is a term's weight for a label, or for the target. Multiply it by freq_norm.",
-    "model_labels": "One row is a label, or the target, with the intercept that its sum starts from.",
-    "model_quality": "One row is a measure of quality on held-out documents, beside a trivial baseline's.",
-    "model_held_out": "One row is a filled document, with what a model that never saw it predicted.",
+    "predictions": "One row is a document that has no {column}, with what the model gives it.",
+    "model_terms": "One row is a term's weight for a label, or for the target, of {column}. Multiply it by freq_norm.",
+    "model_labels": "One row is a label, or the target, of {column}, with the intercept that its sum starts from.",
+    "model_quality": "One row is a measure of how well {column} was predicted when held out, beside a baseline's.",
+    "model_held_out": "One row is a document with its {column}, and what a model that never saw it predicted.",
 }
-VIEWS = ("predictions", "quality", "labels", "terms", "mistakes")
+OPTIONS = {"classify": "--label", "predict": "--target"}
+LONGEST_SUFFIX = 30
 
 
-def script_values(session: Session, command: str, column: str | None = None) -> dict[str, Any]:
-    return {
-        "by_label": command == "classify",
-        "command": command,
-        "column": column,
-        "partition_column": partition_column(session),
-    }
+@dataclass(frozen=True)
+class Model:
+    """Five tables. Those with no suffix hold the model that was learned last."""
+
+    command: str
+    column: str
+    suffix: str
+    # By kind. A user may have dropped or renamed some.
+    results: Mapping[str, StoredResult]
+
+    @property
+    def can_predict(self) -> bool:
+        return {"model_terms", "model_labels"} <= self.results.keys()
+
+    def table(self, session: Session, kind: str) -> Relation:
+        if kind not in self.results:
+            raise NotFoundError(
+                f"The model of {self.column} has lost its table {kind}{self.suffix}. "
+                f"Run `bowsql {self.command} {OPTIONS[self.command]} {self.column}` again."
+            )
+        return session.stored[kind + self.suffix].called(kind)
+
+    def weights(self, session: Session) -> "Weights":
+        return Weights(self.command, self.table(session, "model_terms"), self.table(session, "model_labels"))
 
 
-def apply_model(session: Session, command: str, asked: str) -> None:
-    """Let scripts use `sums`: what the model adds up for each asked document and output."""
-    session.inline("mining/learning/sums", "sums", asked=asked, **script_values(session, command))
+@dataclass(frozen=True)
+class Weights:
+    """What it takes to apply a model, stored or not."""
+
+    command: str
+    terms: Relation
+    labels: Relation
+
+    def sums(self, session: Session, asked: Relation, vectors: Relation) -> Relation:
+        tables = {"asked": asked, "vectors": vectors, "model_terms": self.terms, "model_labels": self.labels}
+        return session.inline("mining/learning/sums", **tables, by_label=self.command == "classify")
+
+    def predictions(self, session: Session, asked: Relation, vectors: Relation) -> Relation:
+        return session.stage("mining/learning/predictions", self.sums(session, asked, vectors), asked=asked)
 
 
-def open_model(session: Session, command: str, option: str) -> None:
-    """Let scripts use the tables that an earlier run of this command left."""
-    store.check_result_names(session, list(TABLES))
-    if not store.has_results(session, "model_labels") or TABLES.keys() - session.engine.objects().keys():
+def models_among(results: Mapping[str, StoredResult]) -> list[Model]:
+    """The last learned first."""
+    tables: dict[tuple[str, str, str], dict[str, StoredResult]] = {}
+    for name, result in results.items():
+        if result.kind in TABLES:
+            key = result.options["command"], result.options["column"], name.removeprefix(result.kind)
+            tables.setdefault(key, {})[result.kind] = result
+    models = [Model(*key, own) for key, own in tables.items()]
+    return sorted(models, key=lambda model: (not model.suffix, _turn(model)), reverse=True)
+
+
+def open_model(session: Session, command: str, column: object) -> Model:
+    """The model of this column, or else the last one that this command learned."""
+    models = [model for model in models_among(stored_results(session)) if model.can_predict]
+    named = [model for model in models if column is None or model.column.lower() == str(column).lower()]
+    if own := [model for model in named if model.command == command]:
+        return own[0]
+    if named:
         raise NotFoundError(
-            f"There is no model, or the corpus has changed since. Run `bowsql {command} {option} COL` first."
+            f"The model of {named[0].column} comes from `{named[0].command}`. Ask that command, "
+            f"or give {OPTIONS[command]} COL."
         )
-    session.tables |= {name: session.engine.published(name) for name in TABLES}
-    if (maker := session.first("mining/learning/maker").command) != command:
-        raise NotFoundError(f"The stored model comes from `{maker}`. Ask that command, or give {option} COL.")
+    if models:
+        columns = ", ".join(sorted({model.column for model in models}))
+        raise NotFoundError(f"There is no model of {column!r}. The corpus has one of {columns}.")
+    raise NotFoundError(f"There is no model. Run `bowsql {command} {OPTIONS[command]} COL` first.")
 
 
-def show_model(session: Session, command: str, view: str, part: int | None, n: int | None) -> Result:
-    rows = session.fetch(f"mining/learning/show_{view}", part=part, n=n, **script_values(session, command))
-    return Result(rows, unshown=["term", "has_evidence"])
+def save_model(session: Session, command: str, column: str, rows: Mapping[str, Relation]) -> list[str]:
+    """Store the tables of each kind, and publish. Returns what to tell the user."""
+    models = models_among(stored_results(session))
+    suffixes = {model.column: model.suffix for model in models if model.suffix}
+    results, notes = {}, []
+    for last in models:
+        if not last.suffix and last.can_predict and last.column not in (column, *suffixes):
+            suffix = suffixes[last.column] = _free_suffix(session, last.column, suffixes)
+            for kind, stored in last.results.items():
+                kept = session.inline(
+                    "mining/learning/with_part_value",
+                    rows=last.table(session, kind),
+                    partition=partition_column(session.settings),
+                )
+                comment = TABLES[kind].format(column=last.column)
+                results[kind + suffix] = NewResult(kept, comment, kind, stored.options, copy_of=stored)
+            notes.append(f"The model of {last.column} stays, with its predictions in predictions{suffix}.")
+    if suffixes.keys() - {column}:
+        suffixes.setdefault(column, _free_suffix(session, column, suffixes))
+        notes.append(f"predictions is always the last learned. That of {column} is also predictions{suffixes[column]}.")
+    options = {"command": command, "column": column, "turn": max(map(_turn, models), default=0) + 1}
+    for suffix in {"", suffixes.get(column, "")}:
+        for kind, comment in TABLES.items():
+            results[kind + suffix] = NewResult(rows[kind], comment.format(column=column), kind, options)
+    save_results(session, results)
+    return notes
 
 
-def explain_prediction(session: Session, command: str, document: Document, against: object, n: int | None) -> Result:
-    """Each term's part of a number, or of the winning label's lead over another."""
-    apply_model(session, command, session.inline("mining/learning/asked", doc=document.doc))
-    outputs = session.rows("mining/learning/outputs", **script_values(session, command))
-    if not outputs:
-        why = "is in a partition that has no model, or has no weighted terms" if document.length else "has no terms"
-        raise NotFoundError(f"{document} {why}, so it has no prediction. `bowsql terms ID` shows a document's terms.")
-    best = outputs[0]
-    rival = _rival(outputs, against) if command == "classify" else None
-    terms = session.fetch("mining/learning/explain", id=document.id, output=best.output, rival=rival and rival.output)
-    from_terms = f"{sum(terms['contribution'].to_pylist()):+.4g} from {counted(len(terms), 'term')}"
-    if rival:
-        note = (
-            f"{document}: {best.label} ({best.probability:.1%}) rather than {rival.label} ({rival.probability:.1%}). "
-            f"The lead in log-odds is {best.intercept - rival.intercept:+.4g} before any term, and {from_terms}."
-        )
-    else:
-        note = (
-            f"{document}: {best.label} {best.prediction:.7g}. That is the mean, {best.intercept:.7g}, and {from_terms}"
-        )
-        note += "." if best.prediction == best.total else ", held to the range of the filled values."
-    return Result(terms.slice(0, n), notes=[note], unshown=["term"])
+def column_values(session: Session, column: str, types: Mapping[str, str], ids: Relation | None = None) -> Relation:
+    """The value of every document, or of those with these ids. A column that has gone is empty throughout."""
+    tables = [session.stored.bowsql_documents, session.stored.documents]
+    return session.inline(
+        "mining/learning/values",
+        *(session.matching(table, ids, id="id") if ids else table for table in tables),
+        column=column if column in types else None,
+        is_number=kind_of(types.get(column, "")) == "number",
+    )
 
 
-def _rival(outputs: list[Any], against: object) -> Any:
-    if against is None:
-        return outputs[1]
-    wanted = str(against).lower() if isinstance(against, bool) else str(against)
-    if wanted == outputs[0].label:
-        raise UsageError(f"{wanted!r} is the prediction itself. Give --against another label.")
-    for output in outputs:
-        if output.label == wanted:
-            return output
-    raise NotFoundError(f"The model has no label {wanted!r}. `bowsql classify --show labels` lists them.")
+def prediction_notes(
+    session: Session, predictions: Relation, column: str, table: str | None, part: int | None = None
+) -> list[str]:
+    """Nothing, if nothing was asked. Predictions that go to no `table` are those of new texts."""
+    noun, where = ("document", f", in the table {table}") if table else ("text", "")
+    tally = session.first("mining/learning/tally", predictions, part=part)
+    exceptions = {
+        "Without terms or without a model, and so given a null prediction": tally.asked - tally.predicted,
+        "With no term that the model weighs, and so given the baseline's answer": tally.guessed,
+    }
+    notes = [f"Predicted {column} for {counted(tally.predicted, noun)}{where}."] * bool(tally.asked)
+    return notes + [f"{which}: {counted(number, noun)}." for which, number in exceptions.items() if number]
+
+
+def _turn(model: Model) -> int:
+    """Two models may be learned within one second, so they are counted."""
+    return max(int(result.options.get("turn", 0)) for result in model.results.values())
+
+
+def _free_suffix(session: Session, column: str, in_use: Mapping[str, str]) -> str:
+    """The column's name as every engine takes it, with a number if that is taken."""
+    ours = {name for name, result in stored_results(session, emptied_too=True).items() if not result.learned_at}
+    taken = session.engine.objects().keys() - ours
+    plain = "_" + (re.sub("[^a-z0-9]+", "_", column.lower())[:LONGEST_SUFFIX].strip("_") or "model")
+    suffixes = (plain if number == 1 else f"{plain}_{number}" for number in count(1))
+    return next(each for each in suffixes if each not in in_use.values() and taken.isdisjoint(k + each for k in TABLES))

@@ -21,7 +21,6 @@ LEAN_DOCUMENTS, LEAN_FLOOR = 50, 0.05
 
 class Predict(Task):
     command = "predict"
-    option = "--target"
 
     def answers(self, column: str, values: Array, ids: Array) -> Array:
         for id, value in zip(ids.tolist(), values, strict=True):

@@ -26,7 +26,7 @@ class Fit:
 
     # Terms by outputs.
     weights: Array
-    # The columns of `model_labels`, with a row for each output.
+    # The columns of `model_labels` that this task fills, with a row for each output.
     outputs: Mapping[str, Array]
     # For each output, a row that has it as its value.
     examples: Array
@@ -41,7 +41,6 @@ class Fit:
 @dataclass(frozen=True)
 class Task(ABC):
     command: ClassVar[str]
-    option: ClassVar[str]
 
     seed: int
     resources: Resources

@@ -1,6 +1,4 @@
--- One row is a document to apply the model to: the one named, or each that has no label or target.
-{% if doc is none %}
-select doc, part, has_terms from {{ known }} k where value is null
-{% else %}
-select doc, part, coalesce(norm, 0) > 0 as has_terms from {{ bowsql_documents }} d where doc = {{ doc }}
-{% endif %}
+-- One row is a document or a new text to apply the model to.
+select n.id, n.title, n.part, n.part_value, w.id is not null as has_terms
+from {{ numbered }} n
+left join (select distinct id from {{ vectors }} v where freq_norm > 0) w on w.id = n.id

@@ -1,2 +1,2 @@
 -- One row is a document that has a label or target.
-select doc, id, value from {{ known }} k where value is not null order by doc
+select doc, id, value from {{ values }} v where value is not null

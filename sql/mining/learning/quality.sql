@@ -1,9 +1,4 @@
 -- One row is a measure of the model on held-out documents, beside the same measure of a trivial baseline.
-select
-    f.measure, f.model, f.baseline, f.held_out,
-    {% if partition_column %}
-    p.part_value as {{ partition_column | name }},
-    {% endif %}
-    p.part as bowsql_part
-from {{ fitted_quality }} f
+select f.measure, f.model, f.baseline, f.held_out, p.part_value, p.part as bowsql_part
+from {{ fitted }} f
 join {{ bowsql_parts }} p on p.part = f.part

@@ -1,7 +1,7 @@
 -- One row is a held-out document that the model got wrong: the surest mistakes, or the largest, first.
 select h.*, d.title
 from {{ model_held_out }} h
-join {{ bowsql_documents }} d on d.id = h.id
+join {{ served }} d on d.id = h.id
 where h.prediction <> h.actual{{ '' if part is none else ' and d.part = ' ~ part }}
-order by {{ 'h.score' if by_label else 'abs(h.prediction - h.actual)' }} desc, d.doc
+order by {{ 'h.score' if by_label else 'abs(h.prediction - h.actual)' }} desc, d.id
 {{ first_rows(n) }}

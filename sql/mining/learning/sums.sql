@@ -1,39 +1,38 @@
 -- One row is a document and a label (or the target), with the intercept plus the sum of freq_norm * weight.
 -- Every prediction comes from this join.
 with products as (
-    select t.bowsql_doc as doc, m.bowsql_output, sum(t.freq_norm * m.weight) as from_terms
+    select a.id, m.bowsql_output, sum(t.freq_norm * m.weight) as from_terms
     from {{ asked }} a
-    join {{ documents_terms }} t on t.bowsql_doc = a.doc
-    join {{ model_terms }} m on m.bowsql_term = t.bowsql_term
-    group by t.bowsql_doc, m.bowsql_output
+    join {{ vectors }} t on t.id = a.id
+    join {{ model_terms }} m on m.term = t.term{{ and_same_part('m.bowsql_part', 'a.part') }}
+    group by a.id, m.bowsql_output
 ),
 
 totals as (
     select
-        a.doc, l.bowsql_output, l.label, l.intercept, {{ "" if by_label else "l.lowest, l.highest, " }}p.from_terms,
+        a.id, l.bowsql_output, l.label, l.intercept, l.lowest, l.highest, p.from_terms,
         l.intercept + coalesce(p.from_terms, 0) as total
     from {{ asked }} a
     join {{ model_labels }} l on l.bowsql_part = a.part
-    left join products p on p.doc = a.doc and p.bowsql_output = l.bowsql_output
+    left join products p on p.id = a.id and p.bowsql_output = l.bowsql_output
     where a.has_terms
-){{ ',' if by_label else '' }}
+),
 
-{% if by_label %}
 ranked as (
     select
-        doc, bowsql_output, label, intercept, total,
-        row_number() over (partition by doc order by {{ rounded('total') }} desc, bowsql_output) as place,
+        t.*,
+        row_number() over (partition by id order by {{ rounded('total') }} desc, bowsql_output) as place,
         -- The floor keeps exp from underflowing, which PostgreSQL takes for an error.
-        exp(greatest(total - max(total) over (partition by doc), -100)) as odds,
-        count(from_terms) over (partition by doc) > 0 as has_evidence
-    from totals
+        exp(greatest(total - max(total) over (partition by id), -100)) as odds,
+        count(from_terms) over (partition by id) > 0 as has_evidence
+    from totals t
 )
 
-select r.*, {{ rounded('odds / sum(odds) over (partition by doc)') }} as probability from ranked r
-{% else %}
 select
-    doc, bowsql_output, label, intercept, total,
-    greatest(lowest, least(highest, total)) as prediction,
-    from_terms is not null as has_evidence
-from totals
-{% endif %}
+    id, bowsql_output, label, intercept, place, has_evidence,
+    {% if by_label %}
+    label as prediction, {{ rounded('odds / sum(odds) over (partition by id)') }} as score
+    {% else %}
+    greatest(lowest, least(highest, total)) as prediction, total as score
+    {% endif %}
+from ranked

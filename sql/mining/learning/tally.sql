@@ -1,11 +1,3 @@
--- The one row counts the predictions, and the documents that the user should hear of.
-with made as (
-    select count(*) as asked, count(prediction) as predicted, {{ count_if('prediction is not null and not has_evidence') }} as guessed
-    from {{ predictions }} p
-),
-
-skipped as (
-    select count(*) as filled_but_empty from {{ known }} k where value is not null and not has_terms
-)
-
-select * from made cross join skipped
+-- The one row counts the predictions, and those that the user should hear of.
+select count(*) as asked, count(prediction) as predicted, {{ count_if('prediction is not null and not has_evidence') }} as guessed
+from {{ predictions }} p{{ '' if part is none else ' where part = ' ~ part }}

@@ -234,10 +234,10 @@ def test_limits_leave_the_stored_model(noisy, monkeypatch, limit):
     assert len(noisy.classify(show="labels")) == 3
 
 
-def test_a_change_to_the_corpus_discards_the_model(corpus):
+def test_a_change_of_the_text_settings_discards_the_model(corpus):
     corpus.build(documents(20), keep="kind")
     corpus.classify("kind")
-    corpus.remove(2)
+    corpus.build(stemmer="none")
     with pytest.raises(bowsql.NotFoundError, match="no model"):
         corpus.classify(explain=1)
 
