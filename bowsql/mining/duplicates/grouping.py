@@ -5,17 +5,42 @@ rule has a single outcome, so chance in the rounds below changes only how soon i
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from bowsql.mining.duplicates.pairs import Mask, NearCopies, Pairs
+from bowsql.mining.duplicates.rules import Rules
+from bowsql.pipeline.session import Relation, Session
 
 # All remaining pairs are listed at once when a sample expects no more than this.
 PAIRS_PER_DOCUMENT = 4
 FEW_PAIRS = 20_000
 
 
-def find_copies(near: NearCopies) -> Pairs:
+class Found(NamedTuple):
+    near: NearCopies
+    # By document number.
+    members: NDArray[np.int32]
+    representatives: NDArray[np.int32]
+    scores: NDArray[np.float64]
+
+    def copies(self, session: Session) -> Relation:
+        """A scratch table of the members that are not representatives, with the words in which they differ."""
+        links = {"doc": self.members, "representative": self.representatives, "similarity": self.scores}
+        return session.load("copies", pa.table(links | self.near.texts.differences(self.members, self.representatives)))
+
+
+def find(session: Session, rules: Rules, among: Relation | None = None) -> Found:
+    """Group all documents, or these rows of `bowsql_documents` as if there were no others."""
+    near = NearCopies(session, rules, among)
+    pairs = _find_copies(near)
+    return Found(near, near.docs[pairs.later], near.docs[pairs.earlier], pairs.score)
+
+
+def _find_copies(near: NearCopies) -> Pairs:
     """Each document that is not kept (`later`), with the closest kept one that is preferred to it (`earlier`)."""
     size = len(near.unsettled)
     kept, undecided = np.zeros(size, bool), np.ones(size, bool)
@@ -42,8 +67,9 @@ def _thin_out(near: NearCopies, kept: Mask, undecided: Mask) -> None:
     while math.comb(len(pool := np.flatnonzero(undecided & near.unsettled)), 2) > affordable:
         batch = np.zeros(size, bool)
         batch[random.choice(pool, min(batch_size, len(pool)), replace=False)] = True
-        sampled_pairs = len(near.scored(batch).score)
-        if sampled_pairs * math.comb(len(pool), 2) <= affordable * math.comb(int(batch.sum()), 2):
+        listed = near.listed
+        near.scored(batch)
+        if (near.listed - listed) * math.comb(len(pool), 2) <= affordable * math.comb(int(batch.sum()), 2):
             return
         batch[np.flatnonzero(undecided)[:batch_size]] = True
         batch |= rivals & undecided

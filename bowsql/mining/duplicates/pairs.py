@@ -1,22 +1,21 @@
 """Which documents are near-copies of which: from the stored pairs where those are complete, else by scoring."""
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.engines.base import PAIR_SCHEMA
+from bowsql.engines.base import PAIR_SCHEMA, kind_of
 from bowsql.errors import RefusedError
 from bowsql.kernel import Keep
-from bowsql.pipeline import indexing
-from bowsql.pipeline.scoring import MOST_PAIRS, Job, cosines, score_pairs, self_join
-from bowsql.pipeline.session import Session
-from bowsql.pipeline.texts import Texts
-from bowsql.questions.new_texts import check_analysis
+from bowsql.mining.duplicates import fields
+from bowsql.mining.duplicates.rules import Rules
+from bowsql.mining.duplicates.texts import Texts
+from bowsql.pipeline.scoring import MOST_PAIRS, Job, cosines, score_pairs
+from bowsql.pipeline.session import Relation, Session
 
 Mask = NDArray[np.bool_]
 """A set of documents: one flag for each, the most preferred first."""
@@ -46,28 +45,32 @@ NO_PAIRS = Pairs(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
 
 
 class NearCopies:
-    """The pairs that reach the threshold and pass the rules, among `docs` in their order of preference.
+    """The pairs that reach the threshold and pass the rules, among all documents or some rows of `bowsql_documents`.
 
-    Only pairs of two `unsettled` documents have to be scored. The build stored all the others.
+    `docs` are those that can have a copy, in their order of preference. Only pairs of two `unsettled` documents have
+    to be scored. The build stored all the others.
     """
 
-    def __init__(
-        self,
-        session: Session,
-        docs: NDArray[np.int32],
-        blocks: NDArray[np.int32],
-        threshold: float,
-        has_same: bool,
-        also_similar: Sequence[str],
-        method: str,
-    ) -> None:
-        self._session, self._docs, self._blocks = session, docs, blocks
-        self._threshold, self._has_same, self._method = threshold, has_same, method
-        self._floor = max(threshold - ROUNDING, ROUNDING / 2) if also_similar else threshold
-        self._places = np.zeros(session.state.documents, np.int32)
-        self._places[docs] = np.arange(len(docs))
-        self._columns = [self._weigh_column(column) for column in also_similar]
+    def __init__(self, session: Session, rules: Rules, among: Relation | None) -> None:
+        self._session, self._rules, self._among, stored = session, rules, among, session.stored
+        self._floor = max(rules.threshold - ROUNDING, ROUNDING / 2) if rules.also_similar else rules.threshold
+        self.texts = Texts(session)
+        # How many pairs the cosines have named so far, and how many of those differed as written.
+        self.listed = self.reworded = 0
+
+        partitions = session.matching(stored.bowsql_documents, among, part="part") if among else stored.bowsql_documents
+        twins = session.copy(fields.twins(session, among or partitions)) if rules.as_written else None
+        order = self._order(partitions, twins)
+        self.docs, self._blocks = order["doc"].to_numpy(), order["block"].to_numpy()
+        self._places = np.full(session.state.numbering.next_doc, -1, np.int32)
+        self._places[self.docs] = np.arange(len(self.docs))
+
+        is_twin = ~order["has_terms"].to_numpy(zero_copy_only=False)
+        body = session.matching(stored.documents_terms, among, id="id") if among else stored.documents_terms
+        self._body = session.union(fields.VECTOR, body, twins) if is_twin.any() else body
+        self._columns = [fields.column_vectors(session, column, partitions) for column in rules.also_similar]
         self._stored, self.unsettled = self._read_stored()
+        self.unsettled |= is_twin
 
     def within(self, documents: Mask) -> Pairs:
         stored = self._stored
@@ -81,93 +84,116 @@ class NearCopies:
     def scored(self, *sets: Mask) -> Pairs:
         """The pairs of unsettled documents within one set, or between two."""
         session = self._session
-        sides = [self._docs[documents & self.unsettled] for documents in sets]
+        sides = [self.docs[documents & self.unsettled] for documents in sets]
         possible = len(sides[0]) * (len(sides[1]) if len(sides) == 2 else (len(sides[0]) - 1) / 2)
         if not possible:
             return NO_PAIRS
-        left = self._side("left_docs", sides[0])
-        right = self._side("right_docs", sides[1]) if len(sides) == 2 else None
+        listed = [session.load("listed", pa.table({"doc": np.sort(docs)})) for docs in sides]
+        left, *others = (session.inline("mining/duplicates/side", docs, vectors=self._vectors) for docs in listed)
+        right = others[0] if others else None
         cost = session.first("mining/duplicates/cost", left=left, right=right)
         job = Job(left, right, Keep.of(None, self._floor), len(sides[0]), cost.weights, cost.join_rows, possible)
         try:
-            scores = score_pairs(session, job, self._method)
+            scores = score_pairs(session, job, self._rules.method)
         except RefusedError:
             raise RefusedError(
-                f"Over {MOST_PAIRS:,} pairs would have to be listed at {self._threshold:g}. "
+                f"Over {MOST_PAIRS:,} pairs would have to be listed at {self._rules.threshold:g}. "
                 "Raise --min-similarity, or narrow the search with --same COL."
             ) from None
-        found = self._passing(scores)
-        session.drop("scores", "left_docs", "right_docs")
-        return found
+        found = self._placed(*self._fetch(self._passing(scores)))
+        session.drop(scores, *listed)
+        self.listed += len(found.score)
+        return self._as_written(found)
+
+    def _order(self, partitions: Relation, twins: Relation | None) -> pa.Table:
+        session, rules = self._session, self._rules
+        kind = kind_of(session.engine.columns(session.stored.documents)[rules.prefer]) if rules.prefer else None
+        return session.fetch(
+            "mining/duplicates/order",
+            session.stored.documents,
+            # Whether a text column holds numbers is settled by the whole partition.
+            bowsql_documents=partitions if kind == "text" else self._among or partitions,
+            among=self._among,
+            termless=twins,
+            same=rules.same,
+            prefer=rules.prefer,
+            kind="length" if rules.prefers_length else kind,
+            lowest=rules.lowest,
+        )
 
     def _read_stored(self) -> tuple[Pairs, Mask]:
         """A build misses a pair only if both documents filled their --top-k with pairs that score as much."""
-        session, settings, size = self._session, self._session.settings, len(self._docs)
-        if self._threshold < (settings.min_similarity or 0):
+        session, settings, size = self._session, self._session.settings, len(self.docs)
+        if self._rules.threshold < (settings.min_similarity or 0):
             return NO_PAIRS, np.ones(size, bool)
         most = MOST_STORED_PAIRS_PER_DOCUMENT * size
-        stored = session.stage("mining/duplicates/stored", threshold=self._threshold, n=most + 1)
-        pairs = self._fetch(stored)
-        if len(pairs.score) > most:
+        stored = session.copy(stored_pairs(session, self._among, self._rules.threshold, most + 1))
+        found = self._fetch(stored)
+        if len(found[0]) > most:
             return NO_PAIRS, np.ones(size, bool)
-        partners = np.bincount(np.concatenate([pairs.earlier, pairs.later]), minlength=size)
-        unsettled = partners >= (settings.top_k or size)
-        if self._columns:
-            pairs = self._passing(stored)
-        a, b, _ = pairs
-        return pairs.take((self._blocks[a] == self._blocks[b]) & ~(unsettled[a] & unsettled[b])), unsettled
+        partners = np.bincount(np.concatenate(found[:2]), minlength=len(self._places))[self.docs]
+        unsettled = partners >= (settings.top_k or math.inf)
+        a, b, _ = pairs = self._placed(*(self._fetch(self._passing(stored)) if self._columns else found))
+        return self._as_written(
+            pairs.take((self._blocks[a] == self._blocks[b]) & ~(unsettled[a] & unsettled[b]))
+        ), unsettled
 
-    def _passing(self, pairs: str) -> Pairs:
+    def _passing(self, pairs: Relation) -> Relation:
         """Those of the pairs that reach the threshold in every field. The body comes last, to give the score."""
         session = self._session
         for field in self._fields if self._columns else ():
-            select = self_join(session, field, None, self._threshold, candidates=pairs)
-            pairs = session.engine.stage("passing", select)
-        return self._fetch(pairs)
+            pairs = session.copy(cosines(session, field, None, self._rules.threshold, candidates=pairs))
+        return pairs
 
-    def _fetch(self, pairs: str) -> Pairs:
-        table = self._session.engine.fetch(self._session.all_of(pairs))
-        a, b, scores = (table[name].to_numpy() for name in PAIR_SCHEMA.names)
-        a, b = self._places[a], self._places[b]
-        return Pairs(np.minimum(a, b), np.maximum(a, b), scores)
+    def _as_written(self, pairs: Pairs) -> Pairs:
+        """A changed term has already lowered the cosine, so the share that is asked for falls with the cosine."""
+        if not self._rules.as_written:
+            return pairs
+        agree = self.texts.agree(self.docs[pairs.earlier], self.docs[pairs.later], self._rules.threshold * pairs.score)
+        self.reworded += int((~agree).sum())
+        return pairs.take(agree)
 
-    def _side(self, name: str, docs: NDArray[np.int32]) -> str:
-        listed = self._session.load(name, pa.table({"doc": np.sort(docs)}))
-        return self._session.inline("mining/duplicates/side", vectors=self._vectors, listed=listed)
+    def _fetch(self, pairs: Relation) -> list[NDArray[Any]]:
+        table = self._session.read(pairs)
+        return [table[name].to_numpy() for name in PAIR_SCHEMA.names]
+
+    def _placed(self, adocs: NDArray[np.int32], bdocs: NDArray[np.int32], scores: NDArray[np.float64]) -> Pairs:
+        a, b = self._places[adocs], self._places[bdocs]
+        return Pairs(np.minimum(a, b), np.maximum(a, b), scores).take((a >= 0) & (b >= 0))
 
     @property
-    def _fields(self) -> list[str]:
-        return [*self._columns, self._session.tables["documents_terms"]]
+    def _fields(self) -> list[Relation]:
+        return [*self._columns, self._body]
 
     @cached_property
-    def _vectors(self) -> str:
+    def _vectors(self) -> Relation:
         """The rules are part of the vectors, so that shared boilerplate does not list pairs only to reject them."""
-        if not (self._has_same or self._columns):
-            return self._session.tables["documents_terms"]
+        if not (self._rules.same or self._columns):
+            return self._body
         places = np.flatnonzero(self.unsettled)
         return self._combined(self._most_selective(places) if self._columns else self._fields, places)
 
-    def _most_selective(self, places: NDArray[np.intp]) -> list[str]:
+    def _most_selective(self, places: NDArray[np.intp]) -> list[Relation]:
         """A passing pair reaches the threshold in each field and in their mean. Search by whichever finds least."""
         session, size = self._session, 2 * math.isqrt(len(places))
         if size < SMALLEST_SAMPLE:
             return self._fields
         sample = np.random.default_rng(0).choice(places, size, replace=False)
 
-        def found(fields: list[str]) -> int:
-            return session.count(cosines(session, self._combined(fields, sample), None, self._floor))
+        def found(vectors: list[Relation]) -> int:
+            return session.count(cosines(session, self._combined(vectors, sample), None, self._floor))
 
         return min([self._fields, *([field] for field in self._fields)], key=found)
 
-    def _combined(self, fields: list[str], places: NDArray[np.intp]) -> str:
-        self._session.load("blocks", pa.table({"doc": self._docs[places], "block": self._blocks[places]}))
-        return self._session.stage("mining/duplicates/vectors", fields=fields)
+    def _combined(self, vectors: list[Relation], places: NDArray[np.intp]) -> Relation:
+        blocks = self._session.load("blocks", pa.table({"doc": self.docs[places], "block": self._blocks[places]}))
+        return self._session.stage("mining/duplicates/vectors", blocks, fields=vectors)
 
-    def _weigh_column(self, column: str) -> str:
-        session = self._session
-        check_analysis(session)
-        values = session.stage("mining/duplicates/values", "roster", column=column)
-        indexing.count_terms(session, Texts.measured(session, values))
-        weights = session.stage("mining/duplicates/value_weights")
-        session.drop("roster", "counts", "forms")
-        return weights
+
+def stored_pairs(session: Session, ids: Relation | None, threshold: float, n: int | None = None) -> Relation:
+    """The kept pairs that reach the threshold, of all documents or of those with these ids."""
+    stored = session.stored
+    similarity = session.inline("change/similarity_of", stored.similarity, ids=ids) if ids else stored.similarity
+    return session.inline(
+        "mining/duplicates/stored", stored.bowsql_documents, similarity=similarity, threshold=threshold, n=n
+    )

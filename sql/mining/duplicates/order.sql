@@ -1,7 +1,7 @@
--- One row is a document with weighted terms, the most preferred first. Only documents of one block may be grouped.
+-- One row is a document that can have a copy, the most preferred first. Only documents of one block may be grouped.
 {% set direction = 'asc nulls last' if lowest else 'desc nulls last' %}
 with valued as (
-    select b.doc, b.part, b.norm
+    select b.doc, b.id, b.part, coalesce(b.norm, 0) > 0 as has_terms
         {% for column in same %}
         , d.{{ column | name }} as same_{{ loop.index }}
         {% endfor %}
@@ -24,22 +24,25 @@ keyed as (
     select
         v.*,
         {% if kind == 'text' %}
-        -- Text is read as numbers where all of it is numbers.
-        max(case when not {{ is_plain_number('preference') }} then 1 else 0 end) over (partition by part) as is_text,
+        -- Text is read as numbers where most of it is numbers. A stray value that is added later counts as missing.
+        2 * {{ count_if(is_plain_number('preference')) }} over (partition by part) <= count(preference) over (partition by part) as is_text,
         case when {{ is_plain_number('preference') }} then {{ double('preference') }} end as as_number,
         {% endif %}
         dense_rank() over (order by part{% for _ in same %}, same_{{ loop.index }}{% endfor %}) as block
     from valued v
 )
 
-select doc, cast(block as integer) as block
+select doc, cast(block as integer) as block, has_terms
 from keyed
-where norm > 0
+where (has_terms{% if termless %} or doc in (select bowsql_doc from {{ termless }} t){% endif %})
+{% if among %}
+    and doc in (select doc from {{ among }} a)
+{% endif %}
 order by
     {% if kind == 'text' %}
-    case when is_text = 0 then as_number end {{ direction }},
-    case when is_text = 1 then preference end {{ direction }},
+    case when not is_text then as_number end {{ direction }},
+    case when is_text then preference end {{ direction }},
     {% elif kind %}
     preference {{ direction }},
     {% endif %}
-    doc
+    id

@@ -21,5 +21,5 @@ select min(case when not is_number then value end) as value
 from judged
 group by part
 having 2 * {{ count_if('is_number or is_quantity') }} > count(*) and {{ count_if('not is_number') }} > 0
-order by part
+order by 1
 limit 1

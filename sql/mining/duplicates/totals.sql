@@ -3,6 +3,6 @@ select
     {{ count_if('g.id = g.group_id') }} as group_count,
     {{ count_if('g.id = g.group_id and g.titles_differ') }} as flagged,
     {{ count_if(differs_from_indexed('d', 'b')) }} as stale
-from {{ duplicates_groups }} g
+from {{ groups }} g
 join {{ bowsql_documents }} b on b.id = g.id
 left join {{ documents }} d on d.id = g.id

@@ -83,14 +83,14 @@ def test_groups_equal_the_reference_whatever_the_build_kept(seed, threshold, bui
             patch.setattr(grouping, "FEW_PAIRS", 0)
             patch.setattr(grouping, "PAIRS_PER_DOCUMENT", 0)
         corpus.build(table(body=bodies, title=titles, shop=shops, votes=votes), keep=["shop", "votes"], **build)
-        found = corpus.duplicates(threshold, **options)
+        found = corpus.duplicates(threshold, as_written=False, **options)
     assert copies(found) == reference(scores, allowed, order)
     assert [row.similarity for row in found] == pytest.approx([scores[r.id - 1, r.group_id - 1] for r in found])
 
 
 def test_a_chain_is_not_one_group(corpus):
     corpus.build(table(body=[" ".join(WORDS[start : start + 4]) for start in range(4)]), weighting="binary")
-    found = corpus.duplicates(0.75)
+    found = corpus.duplicates(0.75, as_written=False)
     assert [(row.group_id, row.id, row.similarity) for row in found] == [
         (1, 1, 1),
         (1, 2, 0.75),
@@ -177,7 +177,8 @@ def test_values_without_terms_are_similar_only_to_equal_ones(corpus):
 
 def test_documents_without_terms_are_left_out(corpus):
     corpus.build(table(body=["", "", "the", "the", "ant"]))
-    found = corpus.duplicates()
+    assert copies(corpus.duplicates()) == {4: 3}
+    found = corpus.duplicates(as_written=False)
     assert not len(found)
     assert "Left out 4 documents" in found.notes[-1]
     assert corpus.sql("select * from duplicates").columns[:3] == ["id", "group_id", "similarity"]
@@ -185,7 +186,7 @@ def test_documents_without_terms_are_left_out(corpus):
 
 def test_pruning_gets_a_warning(corpus):
     corpus.build(table(body=["apple pie recipe", "apple stock tumbles"]), min_df=2)
-    assert "pruned 4 terms" in corpus.duplicates().notes[-1]
+    assert "pruned 4 terms" in corpus.duplicates(as_written=False).notes[-1]
 
 
 def test_an_edited_copy_is_refused(corpus):
@@ -234,19 +235,19 @@ def test_rules_and_partitions_on_every_engine(anywhere):
 
 
 def test_rounds_on_every_engine(companies, monkeypatch):
-    at_once = list(companies.duplicates(0.1))
+    at_once = list(companies.duplicates(0.1, as_written=False))
     monkeypatch.setattr(duplicate_pairs, "MOST_STORED_PAIRS_PER_DOCUMENT", 0)
     monkeypatch.setattr(grouping, "FEW_PAIRS", 0)
     monkeypatch.setattr(grouping, "PAIRS_PER_DOCUMENT", 1)
     assert at_once
-    assert list(companies.duplicates(0.1)) == at_once
+    assert list(companies.duplicates(0.1, as_written=False)) == at_once
 
 
 def test_command_line(cli, tmp_path):
     (tmp_path / "notes.csv").write_text(f"id,body,votes\n1,{NOTICE},9\n2,{NOTICE},10\n3,ant bee,1\n")
     cli("build", "notes.csv", "--keep", "votes")
     found = cli("duplicates", "--prefer", "votes", "--format", "csv")
-    assert found.out.splitlines()[1:] == ["2,2,,1.0,2,false", "2,1,,1.0,2,false"]
+    assert found.out.splitlines()[1:] == ["2,2,,1.0,2,false,,", "2,1,,1.0,2,false,,"]
     assert "would drop 1" in found.err
-    assert "duplicates" in cli("remove", "1").err
+    assert cli("remove", "1").code == 0
     assert cli("sql", "select id from duplicates", "--format", "csv").out == "id\n"
