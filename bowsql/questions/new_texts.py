@@ -22,6 +22,7 @@ class NewTexts(NamedTuple):
     documents: Relation
     size: int
     notes: Sequence[str] = ()
+    has_ids: bool = False
 
 
 def given_texts(session: Session, texts: Sequence[str], part: int) -> NewTexts:
@@ -38,13 +39,15 @@ def typed_documents(session: Session, texts: Sequence[str]) -> Relation:
     return session.load("documents", pa.table(rows))
 
 
-def read_texts(session: Session, source: Source, part: int | None) -> NewTexts:
-    """A source's rows. With no partition named, each row brings its own."""
+def read_texts(session: Session, source: Source, part: int | None, first_id: int = 1) -> NewTexts:
+    """A source's rows. With no partition named, each row brings its own. Rows without ids count from `first_id`."""
     source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
     incoming = stage_incoming(session, source.keeping(session.settings.partition_by) if part is None else source)
-    documents = session.copy(conform(session, incoming, has_integer_ids(session, incoming), 1, {})).called("documents")
+    conformed = conform(session, incoming, has_integer_ids(session, incoming), first_id, {})
+    documents = session.copy(conformed).called("documents")
     session.drop(incoming.rows)
-    return NewTexts(session.copy(_numbered(session, documents, part)), documents, incoming.size, incoming.notes)
+    numbered = session.copy(_numbered(session, documents, part))
+    return NewTexts(numbered, documents, incoming.size, incoming.notes, incoming.has_ids)
 
 
 def weigh_texts(session: Session, texts: NewTexts) -> Relation:
