@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from bowsql.errors import RefusedError
 from bowsql.pipeline import store
+from bowsql.pipeline.changes.pairs import clear_floors
 from bowsql.pipeline.recipe.counting import count_terms
 from bowsql.pipeline.recipe.weighing import bounds, in_corpus_numbers
 from bowsql.pipeline.registry import TABLES
@@ -30,6 +31,7 @@ def migrate(session: Session, upgrade: Upgrade) -> None:
     (row,) = session.read(stored.bowsql_corpus).to_pylist()
     session = replace(session, state=_old_state(row))
     store.start_records(session)
+    clear_floors(session)
 
     sizes, weighed_at = session.copy(stored.bowsql_parts), timestamp(row["built_at"])
     parts = session.inline(

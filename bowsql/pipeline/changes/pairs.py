@@ -14,8 +14,6 @@ from bowsql.pipeline.steps import Relations, run_steps
 class Gaps(NamedTuple):
     """What departing documents leave behind."""
 
-    # Under --top-k: what a newcomer must score against each document whose list is full.
-    floors: Relation | None
     # The ids of the documents that have to look for their next best.
     bereft: Relation | None
     # The ids of the departed, and of every document that was paired with one.
@@ -37,6 +35,7 @@ def score_corpus(session: Session) -> str:
     session.drop(scores)
     if session.engine.stores_lookups:
         session.produce("neighbors", session.inline("views/neighbors", similarity))
+    clear_floors(session)
     return choose_method(session, job, session.settings.method)
 
 
@@ -46,21 +45,22 @@ def score_parts(session: Session, weighed: Relations, former: Relation) -> str:
     scores = score_pairs(session, job, session.settings.method)
     session.delete("similarity", former, aid="id")
     _insert(session, scores)
-    refresh_neighbors(session, session.union("id", former, weighed["bowsql_documents"], distinct=True))
+    refresh_lists(session, session.union("id", former, weighed["bowsql_documents"], distinct=True))
     return choose_method(session, job, session.settings.method)
 
 
 def open_gaps(session: Session, departures: Relation | None) -> Gaps:
     """Delete the pairs of departing documents. It comes before anything else of theirs goes."""
-    documents, floors = session.stored.bowsql_documents, None
-    if session.settings.top_k:
-        floors = session.stage("change/floors", neighbors(session), documents)
+    if session.settings.top_k and not _has_floors(session):
+        session.insert(
+            "bowsql_floors", session.inline("change/floors", neighbors(session), session.stored.bowsql_documents)
+        )
     if not departures:
-        return Gaps(floors, None, None)
+        return Gaps(None, None)
     lost = session.stage("change/pairs_of", session.stored.similarity, ids=departures)
     session.delete("similarity", lost, aid="aid", bid="bid")
-    bereft = session.stage("change/bereft", lost, documents, floors) if floors else None
-    return Gaps(floors, bereft, session.inline("change/both_ends", pairs=lost))
+    bereft = session.stage("change/bereft", lost, session.stored.bowsql_floors) if session.settings.top_k else None
+    return Gaps(bereft, session.inline("change/both_ends", pairs=lost))
 
 
 def mend(session: Session, gaps: Gaps, arrivals: Relation | None) -> str | None:
@@ -74,13 +74,13 @@ def mend(session: Session, gaps: Gaps, arrivals: Relation | None) -> str | None:
             # One more is asked for, since a document finds itself.
             keep = Keep.of(settings.top_k and settings.top_k + 1, settings.min_similarity)
             keep = replace(keep, both_sides=keep.both_sides and arrivals is not None)
-            job = replace(Job.against_corpus(session, vectors, size, keep), floors=gaps.floors)
+            job = replace(Job.against_corpus(session, vectors, size, keep), floors=stored.bowsql_floors)
             scores, method = score_pairs(session, job, settings.method), choose_method(session, job, settings.method)
             found = session.stage("change/found", scores, stored.bowsql_documents)
             affected.append(ends := session.stage("change/both_ends", pairs=found))
             _insert(session, _contest(session, found, ends) if settings.top_k else found)
     if listed := [ids for ids in affected if ids]:
-        refresh_neighbors(session, session.union("id", *listed, distinct=True))
+        refresh_lists(session, session.union("id", *listed, distinct=True))
     return method
 
 
@@ -90,15 +90,28 @@ def with_partners(session: Session, ids: Relation) -> Relation:
     return session.union("id", ids, session.inline("change/both_ends", pairs=pairs), distinct=True)
 
 
-def refresh_neighbors(session: Session, ids: Relation) -> None:
-    """Where `neighbors` is a table, rank these documents' pairs again."""
-    if session.engine.stores_lookups:
-        ids = session.copy(ids)
-        theirs = session.inline("change/similarity_of", session.stored.similarity, ids=ids)
-        session.delete("neighbors", ids, id="id")
-        session.insert(
-            "neighbors", session.matching(session.inline("views/neighbors", similarity=theirs), ids, id="id")
-        )
+def refresh_lists(session: Session, ids: Relation) -> None:
+    """Rank these documents' pairs again, for the tables that depend on ranks."""
+    has_floors, stored = _has_floors(session), session.stored
+    if not (has_floors or session.engine.stores_lookups):
+        return
+    ids = session.copy(ids)
+    theirs = session.inline("change/similarity_of", stored.similarity, ids=ids)
+    ranked = session.copy(session.matching(session.inline("views/neighbors", similarity=theirs), ids, id="id"))
+    tables = {"neighbors": ranked} if session.engine.stores_lookups else {}
+    if has_floors:
+        tables["bowsql_floors"] = session.inline("change/floors", ranked, stored.bowsql_documents)
+    for name, rows in tables.items():
+        session.delete(name, ids, id="id")
+        session.insert(name, rows)
+
+
+def clear_floors(session: Session) -> None:
+    session.produce("bowsql_floors", session.inline("change/no_floors", session.stored.bowsql_documents))
+
+
+def _has_floors(session: Session) -> bool:
+    return bool(session.settings.top_k and len(session.read(session.stored.bowsql_floors, n=1)))
 
 
 def _contest(session: Session, found: Relation, affected: Relation) -> Relation:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bowsql.pipeline.changes.pairs import refresh_neighbors, with_partners
+from bowsql.pipeline.changes.pairs import refresh_lists, with_partners
 from bowsql.pipeline.recipe.counting import Counted
 from bowsql.pipeline.recipe.weighing import weigh_as_stands
 from bowsql.pipeline.session import Relation, Session
@@ -53,7 +53,7 @@ def retitle(session: Session, differences: Relation, in_pairs: bool) -> Relation
     if in_pairs:
         for side in "ab":
             session.update("similarity", session.inline("change/retitled", differences, side=side), key=[f"{side}id"])
-        refresh_neighbors(session, with_partners(session, titles))
+        refresh_lists(session, with_partners(session, titles))
     return titles
 
 
