@@ -64,3 +64,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_recipe_page_shows_the_default_script(corpus):
+    ((shown, _),) = examples(ROOT / "docs" / "recipe.md", "sql")
+    moment = r"\d{4}-\d\d-\d\d [\d:]{8}"
+    assert re.sub(moment, "", shown) == re.sub(moment, "", corpus.script()), "Paste the output of `bowsql script`."

@@ -243,7 +243,7 @@ def _stage_stream(session: Session, source: Source, relation: str | None, only: 
 
 
 def _files(session: Session, documents: Documents) -> Relation:
-    origins = getattr(documents, "origins", {})
+    origins = documents.origins
     of_tables = sorted(set(documents.files) - set(origins.values()))
     paths = [path.encode(errors="replace").decode() for path in (*origins.values(), *of_tables)]
     ids = pa.array([*origins, *[None] * len(of_tables)], pa.string())
