@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import chain, compress, count, pairwise
 from operator import ne
 
@@ -34,28 +35,34 @@ class Reader:
     """Finds the words of texts as the corpus's settings do, but keeps all that those do not ignore on purpose."""
 
     def __init__(self, analysis: Analysis) -> None:
-        whole_words = replace(analysis, keep_case=False, keep_words=())
+        whole_words = replace(analysis, chars=None, keep_case=False, keep_words=(), decimals=True, emoji=False)
         self._find = WordFinder(whole_words, mark_sentences=False)
         self._words_of: dict[str, Words] = {}
 
     def read(self, texts: Sequence[str]) -> list[Words]:
         pieces = list(map(str.split, texts))
         new = list(set(chain.from_iterable(pieces)) - self._words_of.keys())
-        self._words_of |= zip(new, map(_with_symbols, new, map(str.split, self._find(new))), strict=True)
+        found = self._find(new)
+        self._words_of |= zip(new, map(tuple, map(str.split, found)), strict=True)
+        symbols = set(_symbols("".join(set("".join(new)))))
+        for piece, words in zip(new, found, strict=True):
+            if "'" in words or "cannot" in words or not symbols.isdisjoint(piece) or _SIGN.match(piece):
+                self._words_of[piece] = _with_symbols(piece, words.split())
         return [("", *chain.from_iterable(map(self._words_of.__getitem__, each)), "") for each in pieces]
 
 
 def agree(a: Words, b: Words, share: float, by_letter: bool) -> bool:
     """Whether they have this share of adjacent words, or letters, in common, and nothing turns one's meaning round."""
-    own, other = _without_shared_ends(a, b)
     if a == b:
         return True
-    if sorted(own) == sorted(other) or _differ_in_a_mark(own, other):
-        return False
+    own, other = _without_shared_ends(a, b)
     if by_letter:
-        a, b = own, other = ("", *"".join(a), ""), ("", *"".join(b), "")
-    unshared = (Counter(pairwise(own)) - Counter(pairwise(other))).total()
-    return len(a) - 1 - unshared >= share * math.sqrt((len(a) - 1) * (len(b) - 1)) - 1e-9
+        a, b = ("", *"".join(a), ""), ("", *"".join(b), "")
+    mine, theirs = (Counter(pairwise(each)) for each in ((a, b) if by_letter else (own, other)))
+    shared = len(a) - 1 - (mine - theirs).total()
+    if shared < share * math.sqrt((len(a) - 1) * (len(b) - 1)) - 1e-9:
+        return False
+    return not (len(own) == len(other) and Counter(own) == Counter(other)) and not _differ_in_a_mark(own, other)
 
 
 def differences(a: Words, b: Words) -> tuple[str | None, str | None]:
@@ -76,8 +83,6 @@ def differences(a: Words, b: Words) -> tuple[str | None, str | None]:
 def _with_symbols(piece: str, words: list[str]) -> Words:
     """`words` are what the settings leave of a piece. If they leave none of its letters and digits, all of it goes."""
     words = [part for word in words for part in _spelled_out(word)]
-    if piece.isalnum():
-        return tuple(words)
     if not (span := _WORD_SPAN.search(piece)):
         return tuple(filter(None, [_symbols(piece)]))
     if words:
@@ -93,9 +98,12 @@ def _spelled_out(word: str) -> Words:
 
 
 def _symbols(text: str) -> str:
-    return "".join(
-        each for each in text if each in _SYMBOLS or (unicodedata.category(each)[0] == "S" and each not in _NO_SYMBOLS)
-    )
+    return "".join(filter(_is_symbol, text))
+
+
+@cache
+def _is_symbol(character: str) -> bool:
+    return character in _SYMBOLS or (unicodedata.category(character)[0] == "S" and character not in _NO_SYMBOLS)
 
 
 def _without_shared_ends(a: Words, b: Words) -> tuple[Words, Words]:
@@ -113,23 +121,26 @@ def _without_shared_ends(a: Words, b: Words) -> tuple[Words, Words]:
 def _differ_in_a_mark(a: Words, b: Words) -> bool:
     """Whether the same two words follow each other in both, but with another negation, sign or symbol."""
     own, other = Counter(_marked_pairs(a)), Counter(_marked_pairs(b))
-    return not {pair for pair, _ in own - other}.isdisjoint(pair for pair, _ in other - own)
+    return not {pair[:2] for pair in own - other}.isdisjoint(pair[:2] for pair in other - own)
 
 
-def _marked_pairs(words: Words) -> Iterator[tuple[tuple[str, str], str]]:
+def _marked_pairs(words: Words) -> Iterator[tuple[str, str, str]]:
     """Adjacent words without their marks, each pair with the marks that lie between them or on the second."""
     previous, marks = "", ""
     for word in words:
-        if _is_mark(word):
+        if word.isalnum() and word not in NEGATIONS:
+            yield previous, word, marks
+            previous, marks = word, ""
+        elif _is_mark(word):
             marks += "not" if word in NEGATIONS else word
-            continue
-        bare = word if word.isalnum() else "".join(filter(str.isalnum, word))
-        yield (previous, bare), marks if bare is word else marks + "-" * word.startswith("-") + _symbols(word)
-        previous, marks = bare, ""
+        else:
+            bare = "".join(filter(str.isalnum, word))
+            yield previous, bare, marks + "-" * word.startswith("-") + _symbols(word)
+            previous, marks = bare, ""
 
 
 def _is_mark(word: str) -> bool:
-    return word in NEGATIONS or not (word.isalnum() or not word or _WORD_SPAN.search(word))
+    return word in NEGATIONS or bool(word and not _WORD_SPAN.search(word))
 
 
 def _shown(runs: list[Words], has_more: bool) -> str | None:

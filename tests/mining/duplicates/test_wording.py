@@ -119,3 +119,11 @@ def test_too_many_comparisons_are_refused(corpus, monkeypatch):
     corpus.build([f"order {number} shipped" for number in range(40)], min_df=2)
     with pytest.raises(bowsql.RefusedError, match="--no-as-written"):
         corpus.duplicates()
+
+
+def test_names_agree_by_their_letters(corpus):
+    names = ["Harbourview Plumbing", "Harborview Plumbng", "J.K.L. Freight", "JKL Freight", "C++ Works", "C# Works"]
+    corpus.build(names, preset="names")
+    found = corpus.duplicates(corpus.similar(1)[0].similarity)
+    assert {row.id: row.group_id for row in found} == {1: 1, 2: 1, 3: 3, 4: 3}
+    assert (found[1].extra_words, found[1].missing_words) == ("harborview plumbng", "harbourview plumbing")

@@ -86,9 +86,9 @@ def test_a_term_that_comes_back_keeps_its_weight(learned):
 
 
 def test_a_build_sees_the_column_go_and_come_back(learned):
-    learned.build(examples(), keep="price", replace=True)
+    learned.build([{"id": row["id"], "body": row["body"]} for row in examples()], replace=True)
     assert len(predicted(learned)) == 13
-    learned.build(examples(), keep=["kind", "price"])
+    learned.build(examples(), keep=["kind", "price"], replace=True)
     assert predicted(learned) == {13: "fruit"}
 
 
