@@ -7,7 +7,21 @@
 {% macro cosine(a, b) %}{{ rounded('sum(' ~ a ~ '.freq_norm * ' ~ b ~ '.freq_norm)') }}{% endmacro %}
 
 {# A term's weight in a document is count_factor * term_factor, before the vector is scaled to length 1. #}
-{% macro weight(count, idf, relative_length) %}{{ count_factor(settings.weighting, count, relative_length) }} * {{ idf }}{% endmacro %}
+{% macro weight(row, idf, relative_length) %}{{ row_factor(settings.weighting, row, relative_length) }} * {{ idf }}{% endmacro %}
+
+{# The count factor of a row of counts or of documents_terms. Under --weight, each field adds its own, times its weight. #}
+{% macro row_factor(weighting, row, relative_length) -%}
+    {%- if settings.weight -%}
+        {%- set in_body = '(' ~ row ~ '.' ~ (['freq'] + settings.field_freqs) | join(' - ' ~ row ~ '.') ~ ')' -%}
+        ({{ field_factor(weighting, in_body, relative_length) }}
+        {%- for _, times in settings.fields %} + {{ times | literal }} * {{ field_factor(weighting, row ~ '.' ~ settings.field_freqs[loop.index0], relative_length) }}{% endfor %})
+    {%- else -%}
+        {{ count_factor(weighting, row ~ '.freq', relative_length) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro field_factor(weighting, count, relative_length) %}case when {{ count }} > 0 then {{ count_factor(weighting, count, relative_length) }} else 0 end{% endmacro %}
+{% macro and_field_freqs(row) %}{% for column in settings.field_freqs %}, {{ row }}.{{ column }}{% endfor %}{% endmacro %}
 
 {% macro count_factor(weighting, count, relative_length) -%}
     {%- if weighting in ('binary', 'idf') -%} {{ double(1) }}
@@ -39,6 +53,21 @@
     {%- else -%}
         true
     {%- endfor -%}
+{%- endmacro %}
+
+{# A text without its markup, if --strip-html asks for that. #}
+{% macro readable(body) -%}
+    {%- set ns = namespace(body=body) -%}
+    {%- for pattern, by in [
+        ('(?is)<!--.*?-->', ''),
+        ('(?is)<script.*?</script>', ' '),
+        ('(?is)<style.*?</style>', ' '),
+        ('(?i)</?(a|b|i|u|em|strong|span|mark|font|wbr)([ \t\r\n][^<>]*)?>', ''),
+        ('<[/!?]?[A-Za-z][^<>]*>', ' '),
+    ] if settings.strip_html -%}
+        {%- set ns.body = replace_matches(ns.body, pattern, by) -%}
+    {%- endfor -%}
+    {{ ns.body }}
 {%- endmacro %}
 
 {# A body cut at spaces and line feeds. Any other white space is left to bow_words. #}
@@ -73,9 +102,14 @@
 {# A document's value in the --partition-by column. #}
 {% macro partition_or_null() %}{{ settings.partition_by | name if settings.partition_by else text('null') }}{% endmacro %}
 
+{# A digest of all that is analysed of a document: its body, and the fields that --weight names. #}
+{% macro digest_of(document) -%}
+    md5({{ document }}.body{% for column, _ in settings.fields %} || md5(coalesce({{ text(document ~ '.' ~ column | name) }}, '')){% endfor %})
+{%- endmacro %}
+
 {# Whether a document differs from what was indexed, or is on one side only. #}
 {% macro differs_from_indexed(document, indexed, digest=none) -%}
-    ({{ digest or 'md5(' ~ document ~ '.body)' }} is distinct from {{ indexed }}.digest
+    ({{ digest or digest_of(document) }} is distinct from {{ indexed }}.digest
     or {{ indexed }}.doc is null
     or {{ document }}.title is distinct from {{ indexed }}.title
     {%- if settings.partition_by %}

@@ -18,6 +18,7 @@ def _setting(name: str) -> click.Option:
 
 SEED = option("--seed", metavar="N", help="The same seed gives the same result. [default: 0]")
 SETTINGS = [_setting(name) for name in OPTIONS]
-ANALYSIS = [_setting(name) for name in OPTIONS if name == "preset" or hasattr(Analysis, name)]
+# What decides the terms of one typed text, which has no fields.
+ANALYSIS = [_setting(name) for name in OPTIONS if name == "preset" or (hasattr(Analysis, name) and name != "weight")]
 BOUNDS = [_setting("min_df"), _setting("max_df")]
 METHOD = _setting("method")

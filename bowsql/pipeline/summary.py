@@ -8,6 +8,9 @@ from bowsql.output.result import Result, counted
 from bowsql.pipeline.changes.refresh import Refreshed
 from bowsql.pipeline.loading.documents import Load
 from bowsql.pipeline.session import Session
+from bowsql.text import other_language
+
+SAMPLE_SIZE = 200
 
 
 def summarise(session: Session, load: Load, done: Refreshed | None, of_results: list[str]) -> Result:
@@ -28,6 +31,8 @@ def summarise(session: Session, load: Load, done: Refreshed | None, of_results: 
     )
     if done and done.is_whole and load.notes and state.empty_documents:
         notes += _title_hint(session)
+    if done and done.change.starts_afresh:
+        notes += _language_hint(session)
     row = {
         "documents": state.documents,
         "added": load.added,
@@ -42,6 +47,18 @@ def summarise(session: Session, load: Load, done: Refreshed | None, of_results: 
         "reweighed": reweighed,
     }
     return Result(pa.Table.from_pylist([row]), notes=notes + of_results, upright=True)
+
+
+def _language_hint(session: Session) -> list[str]:
+    def language_of(every: int) -> str | None:
+        tables = session.stored.documents, session.stored.bowsql_documents
+        sample = session.rows("text/openings", *tables, every=every, n=SAMPLE_SIZE)
+        return other_language([row.opening for row in sample], session.settings.analysis)
+
+    # The first documents cost nothing to read, but may not be typical.
+    if language_of(1) and (language := language_of(session.state.documents // SAMPLE_SIZE)):
+        return [f"The text looks like {language.title()}. For better terms, build with --language {language}."]
+    return []
 
 
 def _title_hint(session: Session) -> list[str]:

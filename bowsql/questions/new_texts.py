@@ -41,7 +41,8 @@ def typed_documents(session: Session, texts: Sequence[str]) -> Relation:
 
 def read_texts(session: Session, source: Source, part: int | None, first_id: int = 1) -> NewTexts:
     """A source's rows. With no partition named, each row brings its own. Rows without ids count from `first_id`."""
-    source = replace(source, options=replace(source.options, usual=session.state.loading.columns))
+    usual = replace(session.state.loading.columns, keep=tuple(session.settings.kept_fields))
+    source = replace(source, options=replace(source.options, usual=usual))
     incoming = stage_incoming(session, source.keeping(session.settings.partition_by) if part is None else source)
     conformed = conform(session, incoming, has_integer_ids(session, incoming), first_id, {})
     documents = session.copy(conformed).called("documents")

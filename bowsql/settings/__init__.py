@@ -72,6 +72,24 @@ class Analysis:
         Option(partial(checks.optional_count, least=2, most=9), "N", "Count runs of N characters in place of words."),
     ] = None
     codes: Annotated[bool, switch("With --chars, make numbers and model codes count for more.")] = False
+    weight: Annotated[
+        tuple[str, ...],
+        Option(checks.field_weights, "COL=W", "Analyse the title or a column too, at W times the body's weight.", True),
+    ] = ()
+
+    @property
+    def fields(self) -> list[tuple[str, float]]:
+        """Each column that `--weight` names, with its weight."""
+        return [(name, float(weight)) for name, _, weight in (text.rpartition("=") for text in self.weight)]
+
+    @property
+    def kept_fields(self) -> list[str]:
+        return [name for name, _ in self.fields if name != "title"]
+
+    @property
+    def field_freqs(self) -> list[str]:
+        """The columns that hold a term's count in each of the `fields`."""
+        return [f"bowsql_freq_{number}" for number in range(1, len(self.weight) + 1)]
 
     @property
     def word_language(self) -> str:

@@ -1,7 +1,7 @@
 """What a type checker lets a caller pass for each setting. It reads only a class that is written out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 
@@ -27,6 +27,7 @@ class SettingOptions(TypedDict, total=False):
     split_camel_case: bool
     chars: int | str | None
     codes: bool
+    weight: Mapping[str, float] | str | Iterable[str] | None
     min_df: int | float | str | None
     max_df: int | float | str | None
     max_terms: int | str | None

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -91,9 +91,23 @@ def each(check: Check) -> Check:
         checked: list[Any] = []
         for item in value if isinstance(value, Iterable) and not isinstance(value, str) else [value]:
             checked = [] if _is_none(item) else [*checked, check(option, item)]
-        return tuple(dict.fromkeys(checked))
+        return tuple(checked)
 
     return check_all
+
+
+def field_weights(option: str, value: object) -> tuple[str, ...]:
+    """As `COL=W` texts, in the order of the names. A column's last weight counts."""
+    given = [f"{name}={weight}" for name, weight in value.items()] if isinstance(value, Mapping) else value
+    weights = {name.casefold(): f"{name}={weight:.9g}" for name, weight in each(_field_weight)(option, given)}
+    return tuple(weights[name] for name in sorted(weights))
+
+
+def _field_weight(option: str, value: str) -> tuple[str, float]:
+    with _expecting(option, "title or a kept column, with a weight from 0.001 to 1000, such as title=2", value):
+        name, _, weight = (part.strip() for part in value.rpartition("="))
+        is_valid = name.lower() not in ("", "id", "body") and 0.001 <= float(weight) <= 1000
+        return _if(("title" if name.lower() == "title" else name, float(weight)), is_valid)
 
 
 def piece_pattern(option: str, value: str) -> str:

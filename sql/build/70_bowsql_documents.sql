@@ -1,6 +1,6 @@
 -- One row is a document, with the number of its included terms and the length, `norm`, of its weighted vector.
 with weighted as (
-    select c.doc, c.freq, {{ weight('c.freq', 'v.idf', 'l.relative_length') }} as weight
+    select c.doc, c.freq, {{ weight('c', 'v.idf', 'l.relative_length') }} as weight
     from {{ counts }} c
     join {{ vocabulary }} v on v.bowsql_term = c.term_number
     {% if settings.weighting == 'bm25' %}

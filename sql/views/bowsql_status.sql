@@ -9,7 +9,7 @@ cross join (select max(weighed_at) as weighed_at, {{ total('changed') }} as chan
 cross join (
     select count(*) as stored, {{ count_if(differs_from_indexed('d', 'i', 'd.bowsql_digest')) }} as changed
     from (
-        select id, title, md5(body) as bowsql_digest{{ ', ' ~ settings.partition_by | name if settings.partition_by else '' }}
+        select id, title, {{ digest_of('stored') }} as bowsql_digest{{ ', ' ~ settings.partition_by | name if settings.partition_by else '' }}
         from {{ dealt(documents) }} stored
     ) d
     full join {{ bowsql_documents }} i on i.id = d.id

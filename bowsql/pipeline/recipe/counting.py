@@ -27,11 +27,27 @@ def count_terms(session: Session, numbered: Relation, documents: Relation, are_f
     """Count the terms of the `numbered` rows of `documents`. Forms and terms get numbers of their own, from 0."""
     chunks = () if are_few else session.rows("text/chunks", numbered=numbered)
     given = [numbered.called("numbered"), documents.called("documents"), session.stored.bowsql_synonyms]
-    return Counted(**run_steps(session, counting_steps(session.state, chunks), given, "forms counts"))
+    # A text from outside the corpus may have only a body.
+    fields = dict(session.settings.fields)
+    lacking = list(fields.keys() - session.engine.columns(documents).keys()) if fields else []
+    return Counted(**run_steps(session, counting_steps(session.state, chunks, lacking), given, "forms counts"))
 
 
-def counting_steps(state: State, chunks: Sequence[Any] = ()) -> list[Step]:
-    """`chunks` are rows of text/chunks. With none, the texts are read as one."""
+def counting_steps(state: State, chunks: Sequence[Any] = (), lacking: Sequence[str] = ()) -> list[Step]:
+    """`chunks` are rows of text/chunks. With none, the texts are read as one. `lacking` names fields to leave out."""
+    if not state.settings.weight:
+        return _steps_for_texts(state, chunks)
+    # Each field is counted as a text of its own, so no n-gram joins two.
+    size = len(state.settings.weight) + 1
+    spread = [
+        each._replace(first_doc=each.first_doc * size, last_doc=each.last_doc * size + size - 1) for each in chunks
+    ]
+    bodies, *counting = _steps_for_texts(state, spread)
+    fields = Step("text/field_texts", "texts numbered documents", Rows.INLINE, "texts", {"lacking": lacking})
+    return [bodies, fields, *counting, Step("text/field_counts", "counts", result="counts")]
+
+
+def _steps_for_texts(state: State, chunks: Sequence[Any]) -> list[Step]:
     forms = Step("build/40_forms", "lexicon", doing="Counting terms")
     if state.needs_word_order:
         return [
@@ -41,7 +57,7 @@ def counting_steps(state: State, chunks: Sequence[Any] = ()) -> list[Step]:
             Step("text/ngram_counts", "ngrams forms", result="counts"),
         ]
     partitioned = [Step("text/by_partition", "lexicon words part_pieces", Rows.INLINE, "lexicon")]
-    counts = Step("build/50_counts", "texts words forms", run=partial(_in_blocks, chunks))
+    counts = Step("build/50_counts", "texts words forms", run=partial(in_blocks, chunks))
     return [*word_steps(state, chunks), *partitioned * bool(state.settings.partition_by), forms, counts]
 
 
@@ -83,7 +99,7 @@ def _at_once(chunks: Sequence[Any], session: Session, step: Step, inputs: Relati
     return session.stage(step.script, texts=_scans(session, inputs["texts"], chunks))
 
 
-def _in_blocks(chunks: Sequence[Any], session: Session, step: Step, inputs: Relations) -> Relation:
+def in_blocks(chunks: Sequence[Any], session: Session, step: Step, inputs: Relations) -> Relation:
     """A block of texts at a time, which bounds the memory."""
     size = sum(chunk.size for chunk in chunks)
     blocks, rows = _deal(chunks, math.ceil(size / session.engine.block_text_bytes)) or [chunks], None

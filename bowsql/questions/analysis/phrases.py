@@ -5,7 +5,7 @@ from functools import partial
 import pyarrow as pa
 
 from bowsql.output.result import Result
-from bowsql.pipeline.recipe.counting import _in_blocks, word_steps
+from bowsql.pipeline.recipe.counting import in_blocks, word_steps
 from bowsql.pipeline.steps import Rows, Step, run_steps
 from bowsql.questions.analysis.scope import Scope
 
@@ -23,7 +23,7 @@ def find_phrases(scope: Scope, n: int | None) -> pa.Table:
     steps = [
         *word_steps(session.state, chunks),
         Step("questions/analysis/lone_words", "words lexicon"),
-        Step("questions/analysis/adjacent", "texts lone_words", run=partial(_in_blocks, chunks)),
+        Step("questions/analysis/adjacent", "texts lone_words", run=partial(in_blocks, chunks)),
         Step("questions/analysis/pair_tallies", "adjacent", Rows.INLINE, "tallies", doing="Scoring phrases"),
         Step("questions/analysis/surprise", "tallies", Rows.INLINE),
     ]
