@@ -97,10 +97,15 @@ def for_products(matrix: Any, threads: int) -> Any:
 
 
 @contextmanager
-def solver_threads(session: Session, solver: str) -> Iterator[None]:
-    """Hold a solver to --threads. Only loaded libraries can be limited, so its module is imported first."""
+def solver_threads(session: Session, solver: str, is_sparse: bool = False) -> Iterator[None]:
+    """Hold a solver to --threads. Only loaded libraries can be limited, so its module is imported first.
+
+    Between the sparse products of one that `is_sparse`, idle BLAS threads would spin on the cores that those need.
+    """
     require(solver, "mining")
-    with require("threadpoolctl", "mining").threadpool_limits(session.engine.resources.thread_limit):
+    limit = session.engine.resources.thread_limit
+    limits = {"blas": 1, "openmp": limit} if is_sparse else limit
+    with require("threadpoolctl", "mining").threadpool_limits(limits):
         yield
 
 

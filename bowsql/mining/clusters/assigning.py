@@ -9,6 +9,7 @@ from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.results import stored_results
 from bowsql.pipeline.session import Session
 from bowsql.questions.new_texts import given_texts, read_texts, weigh_texts
+from bowsql.questions.openings import with_openings
 from bowsql.sources.source import Source
 
 
@@ -24,4 +25,4 @@ def assign(session: Session, source: Source, typed: Sequence[str], partition: ob
     notes = [*texts.notes, f"The clusters were learned on {origin}."]
     if without := found["cluster"].null_count:
         notes.append(f"No cluster for {counted(without, 'text')} without any of the clusters' terms.")
-    return Result(found.slice(0, n), notes=notes)
+    return with_openings(session, Result(found.slice(0, n), notes=notes), texts.documents)

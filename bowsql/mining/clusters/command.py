@@ -13,12 +13,12 @@ from bowsql.mining.clusters.following import summed
 from bowsql.mining.clusters.plan import Plan
 from bowsql.mining.groups import WORDS_SHOWN, Labels, check_enough_documents, joined_words, number_groups
 from bowsql.mining.subjects.graph import neighbor_graphs
-from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS
 from bowsql.mining.weights import Weights, read_weights, solver_threads
 from bowsql.output.result import Result, counted
 from bowsql.pipeline.registry import partition_column
 from bowsql.pipeline.results import NewResult, check_result_names, save_results, stored_results
 from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.openings import with_openings
 from bowsql.settings.checks import whole_number
 
 COMMENTS = {
@@ -68,7 +68,8 @@ def cluster(session: Session, plan: Plan, words: object, afresh: bool, n: int | 
         # An earlier run's merges would not lead to these clusters.
         session.delete("cluster_merges")
     save_results(session, results)
-    return Result(described.slice(0, n), notes=_notes(session, plan, described["size"].to_pylist(), len(parts)))
+    notes = _notes(session, plan, described["size"].to_pylist(), len(parts))
+    return with_openings(session, Result(described.slice(0, n), notes=notes), typical_title="typical_id")
 
 
 def find_clusters(session: Session, parts: Mapping[int, Weights], graphs: Mapping[int, Any], seed: int) -> Relation:
@@ -112,8 +113,9 @@ def _solve(
     # A cluster goes by its first document's place, which keeps partitions apart and settles ties.
     firsts = np.full(len(earlier), -1)
     merges, steps = [], 0
-    is_large = any(len(weights.docs) >= FEWEST_DOCUMENTS for weights in parts.values())
-    with solver_threads(session, "sklearn.cluster" if plan.algorithm == "kmeans" and is_large else "scipy.sparse"):
+    is_large = any(len(weights.docs) > kmeans.MOST_FOR_WARD for weights in parts.values())
+    solver = "sklearn.cluster" if plan.algorithm == "kmeans" and is_large else "scipy.sparse"
+    with solver_threads(session, solver, is_sparse=True):
         for part, weights in parts.items():
             partition = Partition(weights.matrix, graphs.get(part), earlier[weights.docs] if continues else None)
             labels, hierarchy = find(session, partition, plan)

@@ -10,6 +10,7 @@ from bowsql.mining.groups import Labels
 from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS, Points, unit_rows
 
 MOST_CLUSTERS = 5_000
+MOST_FOR_WARD = 60
 MOST_STARTS = 10
 # With many centres one start is much like another, so all starts together place about this many.
 CENTRES_TRIED = 500
@@ -49,7 +50,7 @@ def kmeans(points: Points, k: int, seed: int) -> Labels:
 
 
 def rough_kmeans(points: Points, k: int, seed: int, starts: int = 1) -> Labels:
-    if len(points) < FEWEST_DOCUMENTS:
+    if len(points) <= MOST_FOR_WARD:
         return _by_ward(points, k)
     size = max(SMALLEST_SAMPLE, SAMPLE_PER_CLUSTER * k)
     rows = np.random.default_rng(seed).permutation(len(points))[:size]
@@ -88,7 +89,7 @@ def _with_own_words(labels: Labels, points: Points, matrix: Any) -> Labels:
 
 
 def _by_ward(points: Points, k: int) -> Labels:
-    """Ward's merges lower the same sum of squares. For a handful of points they cost far less than several starts."""
+    """Ward's merges lower the same sum of squares. For few points they cost far less than several starts."""
     labels = np.arange(len(points))
     if len(points) > 1:
         merges = require("scipy.cluster.hierarchy", "mining").ward(points)

@@ -15,7 +15,10 @@ def embed(matrix: Any, graph: Any, threads: int, seed: int) -> Points:
     """A unit-length row for each row of the weights. Too few documents to have subjects keep their words."""
     if matrix.shape[0] < FEWEST_DOCUMENTS:
         return np.asarray(matrix.toarray())
-    coordinates = smoothed(learn(matrix, graph, threads).coordinates, graph, threads, SMOOTHING_ROUNDS)
+    # A document that is the neighbour of many would draw their clusters together, so it pulls each of them less.
+    pulls = graph.copy()
+    pulls.data /= np.sqrt(graph.sum(axis=1))[graph.indices]
+    coordinates = smoothed(learn(matrix, graph, threads).coordinates, pulls, threads, SMOOTHING_ROUNDS)
     points = np.pad(coordinates, ((0, 0), (0, MOST_SUBJECTS - coordinates.shape[1])))
     # A document with no part in any subject goes in a direction drawn for its words, which its copies share.
     unplaced = ~points.any(axis=1)

@@ -10,6 +10,7 @@ from bowsql.errors import NotFoundError, RefusedError, require
 from bowsql.kernel import Keep, TooManyPairsError
 from bowsql.mining.groups import joined_words
 from bowsql.mining.subjects import scoring
+from bowsql.mining.subjects.candidates import Pairs
 from bowsql.mining.subjects.vectors import blended, coordinates_beside, folded_in, stored_vectors
 from bowsql.output.result import Result
 from bowsql.pipeline.lookup import Document
@@ -93,7 +94,7 @@ def _check_learned(session: Session) -> None:
         raise NotFoundError("No subjects have been learned from this corpus. Run `bowsql related` first.")
 
 
-def _candidates(session: Session, job: Job, numbered: Relation, offered: Relation) -> scoring.Pairs:
+def _candidates(session: Session, job: Job, numbered: Relation, offered: Relation) -> Pairs:
     """The texts and the documents go in one matrix, the texts first."""
     assert job.right
     sides = [session.read(session.union("doc, id, part", each), "id") for each in (numbered, offered)]

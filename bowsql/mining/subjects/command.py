@@ -23,6 +23,7 @@ from bowsql.pipeline.results import (
     table_name,
 )
 from bowsql.pipeline.session import Session
+from bowsql.questions.openings import with_openings
 
 _CELLS = pa.schema([("item", pa.int32()), ("bowsql_subject", pa.int32()), ("weight", pa.float64())])
 
@@ -46,7 +47,8 @@ def related(session: Session, rule: ListRule, into: str, n: int | None) -> Resul
     notes.append(f"Listed {counted(session.count(session.stored[name]), 'pair')} by {rule.by} in the table {name}.")
     if rule.columns and (without := session.state.documents - session.count(listing.members)):
         notes.append(f"Left out {counted(without, 'document')} with no {' or no '.join(rule.columns.values())}.")
-    return Result(session.read(session.stored[name], "id, rank", n), notes=notes)
+    shown = Result(session.read(session.stored[name], "id, rank", n), notes=notes)
+    return with_openings(session, shown, title="id", neighbor_title="neighbor_id")
 
 
 def _whole_list(listing: Listing) -> NewResult:
@@ -58,7 +60,7 @@ def _learn(session: Session) -> list[str]:
     """Store the subjects of every partition. Returns what to tell the user."""
     parts, loadings, coordinates, subjects = read_weights(session), [], [], 0
     graphs = neighbor_graphs(session, parts)
-    with solver_threads(session, "scipy.sparse"):
+    with solver_threads(session, "scipy.sparse", is_sparse=True):
         for done, (part, weights) in enumerate(parts.items()):
             session.progress("Learning subjects", done / len(parts) or None)
             found = learn(weights.matrix, graphs[part], session.engine.resources.threads)

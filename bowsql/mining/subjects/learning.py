@@ -15,9 +15,9 @@ MOST_TERMS = 20_000
 # In learning, a document's neighbours together count this many times as much as the document itself.
 NEIGHBORHOOD_WEIGHT = 3
 # The last direction counts this much beside the first, so that broad subjects lead and fine ones still tell.
-LAST_WEIGHT = 0.5
+LAST_WEIGHT = 0.4
 SPARE_DIRECTIONS = 15
-POWER_ITERATIONS = 5
+POWER_ITERATIONS = 4
 ROTATION_ROUNDS = 20
 
 Points = NDArray[np.floating]
@@ -47,10 +47,8 @@ def learn(matrix: Any, graph: Any, threads: int = 1) -> Subjects:
 
 
 def smoothed(points: Points, graph: Any, threads: int, rounds: int = 1) -> Points:
-    """Move each point halfway to its neighbours. One that is the neighbour of many pulls each of them less."""
-    pulls = graph.astype(np.float32)
-    pulls.data /= np.sqrt(pulls.sum(axis=1))[pulls.indices]
-    pulls = for_products(pulls, threads)
+    """Move each point halfway to its neighbours, each of which pulls as hard as the graph says."""
+    pulls = for_products(graph.astype(np.float32), threads)
     for _ in range(rounds):
         points = unit_rows(points + unit_rows(pulls @ points))
     return points

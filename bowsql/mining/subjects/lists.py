@@ -11,6 +11,7 @@ from bowsql.errors import RefusedError, UsageError
 from bowsql.kernel import TooManyPairsError
 from bowsql.kernel.rule import BILLION
 from bowsql.mining.subjects import scoring
+from bowsql.mining.subjects.candidates import Pairs
 from bowsql.mining.subjects.rule import ListRule
 from bowsql.mining.subjects.vectors import stored_vectors
 from bowsql.pipeline.lookup import find_document_column
@@ -90,7 +91,7 @@ class Listing:
         scores = scoring.score_candidates(session, replace(job, left=vectors, right=vectors), pairs)
         return session.copy(self._best(session.inline("mining/subjects/both_ways", scores), choosers, offered))
 
-    def _candidates(self, choosers: Relation, offered: Relation) -> scoring.Pairs:
+    def _candidates(self, choosers: Relation, offered: Relation) -> Pairs:
         """Each pair once, with the shorter document first, as the self-join looks up every term of the first."""
         session, rule = self.session, self.rule
         table = session.fetch("mining/subjects/roles", self.members, choosers, offered=offered, columns=rule.columns)

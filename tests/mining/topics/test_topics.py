@@ -13,6 +13,7 @@ from bowsql.mining.topics import command as topics
 from bowsql.mining.weights import read_weights
 
 decomposition = pytest.importorskip("sklearn.decomposition")
+nnls = pytest.importorskip("scipy.optimize").nnls
 
 
 def dense(corpus, query, rows, columns):
@@ -131,3 +132,28 @@ def test_command_line(cli):
     assert ran.out.splitlines()[0] == "topic,documents,words"
     assert "Found 5 topics" in ran.err
     assert "-k" in ran.err
+
+
+def test_later_documents_get_the_best_mixture_of_their_partitions_topics(anywhere):
+    documents = [{"id": id, "body": body, "tenant": "ab"[id % 2]} for id, body in enumerate(random_documents(50))]
+    anywhere.build(documents[:46], partition_by="tenant")
+    anywhere.topics(4)
+    anywhere.sync([*documents[1:], {"id": 99, "body": "unheard", "tenant": "a"}])
+    terms = [f"w{number}" for number in range(40)]
+    weights = dense(anywhere, "select id, term, freq_norm from documents_terms where id < 50", range(50), terms)
+    found = dense(anywhere, "select id, topic, weight from document_topics", range(50), range(1, 9))
+    assert not found[0].any()
+    for tenant, ids in (("a", (46, 48)), ("b", (47, 49))):
+        by_term = dense(
+            anywhere, f"select term, topic, weight from topics where tenant = '{tenant}'", terms, range(1, 9)
+        )
+        for id in ids:
+            assert found[id] == pytest.approx(nnls(by_term, weights[id])[0], abs=1e-5)
+
+
+def test_a_rerun_keeps_the_numbers_when_the_sizes_change(corpus):
+    corpus.build(["apples pears"] * 3 + ["engines wheels"] * 2)
+    corpus.topics(2)
+    corpus.add(["engines wheels"] * 4 + ["hens foxes"] * 4)
+    assert [row[:2] for row in corpus.topics(3)] == [(2, 6), (3, 4), (1, 3)]
+    assert [row[:2] for row in corpus.topics(3, afresh=True)] == [(1, 6), (2, 4), (3, 3)]
