@@ -69,14 +69,6 @@ class Rows:
     columns: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Derived:
-    """A public relation that is a SELECT over the others. An engine may store one that users look rows up in."""
-
-    select: str
-    looked_up: bool = False
-
-
 @dataclass
 class Publication:
     """What other clients are shown together with the tables that a command has produced and edited."""
@@ -84,11 +76,6 @@ class Publication:
     # Each view's SELECT, which names tables by `Engine.qualified`.
     views: dict[str, str] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
-    tables: dict[str, str] = field(default_factory=dict)
-    derived: dict[str, Derived] = field(default_factory=dict)
-    emptied: list[str] = field(default_factory=list)
-    # The SELECT for the new row of bowsql_corpus, if the corpus itself changes.
-    record: str | None = None
 
 
 class Engine(ABC):
@@ -188,23 +175,8 @@ class Engine(ABC):
         """Store a table anew. Other clients see it only after `publish`; the old one may be gone at once."""
 
     @abstractmethod
-    def _publish(self, publication: Publication) -> None: ...
-
     def publish(self, publication: Publication) -> None:
         """Show other clients all that this command has stored. It comes once, last."""
-        for name in publication.emptied:
-            self.edit(name, (), deleted=Rows("", ()))
-        if publication.record:
-            record = f"(\n{publication.record}\n)"
-            self.edit("bowsql_corpus", (), deleted=Rows("", ()), inserted=Rows(record, tuple(self.columns(record))))
-        views = dict(publication.views)
-        for name, derived in publication.derived.items():
-            if derived.looked_up and self.stores_lookups:
-                select = derived.select.replace(self.qualified("similarity"), self.current("similarity"))
-                self.produce(name, select, Layout(indexes=(("id",),)))
-            else:
-                views[name] = derived.select
-        self._publish(Publication(views, publication.comments, publication.tables))
 
     @abstractmethod
     def _close(self) -> None: ...
@@ -253,10 +225,6 @@ class Engine(ABC):
     def as_caller(self) -> AbstractContextManager[object]:
         """While a user's own query or view is read, the settings of their connection apply."""
         return nullcontext()
-
-    def inline(self, name: str, select: str) -> str:
-        """How SQL refers to a SELECT's rows without storing them."""
-        return f"(\n{select}\n)"
 
     def load_briefly(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
         """As `load`, for rows that are only checked and copied, so the planner need know nothing about them."""
@@ -323,10 +291,6 @@ class Engine(ABC):
 
     def qualified(self, name: str) -> str:
         return f"{self.qualified_schema}.{self.quote(name)}"
-
-    def published(self, name: str) -> str:
-        """How SQL refers to the current version of one of the corpus's tables."""
-        return self.current(name)
 
     def user_table(self, name: str) -> str:
         """A table name as a user typed it, each part quoted so that it stays a name."""

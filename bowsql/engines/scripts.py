@@ -12,12 +12,6 @@ def bundled(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
-def migrations() -> dict[int, str]:
-    """The migration scripts by version, in order."""
-    paths = sorted((bundled("sql") / "migrations").glob("*.sql"))
-    return {int(path.stem.partition("_")[0]): f"migrations/{path.stem}" for path in paths}
-
-
 @cache
 def source(script: str) -> str:
     return (bundled("sql") / f"{script}.sql").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ import time
 import pytest
 
 import bowsql
-from bowsql.engines.base import InterruptedAfterCommit
 from bowsql.engines.duckdb import DuckDBEngine
+from bowsql.errors import InterruptedAfterCommit
 
 
 def press_ctrl_c():

@@ -196,7 +196,7 @@ class DuckDBEngine(Engine):
                 raise RefusedError(f"The new `{name}` cannot keep your index {index} ({error}). Drop it.") from error
         return table
 
-    def _publish(self, publication: Publication) -> None:
+    def publish(self, publication: Publication) -> None:
         """The tables are in place already; the commit shows them."""
         temporary = [name for (name,) in self.rows(self.own_sql("temporary"))] if publication.views else []
         for name, select in publication.views.items():

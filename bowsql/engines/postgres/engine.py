@@ -144,7 +144,7 @@ class PostgresEngine(Engine):
     def objects(self) -> Mapping[str, str | None]:
         return {name: comment for name, comment in super().objects().items() if name not in self._tables.dropped}
 
-    def _publish(self, publication: Publication) -> None:
+    def publish(self, publication: Publication) -> None:
         # Otherwise a view shows its readers all that its owner may see, past row-level security.
         has_invoker_views = self._connection.info.server_version >= 150000
         self._tables.publish(publication, "with (security_invoker = true)" if has_invoker_views else "")

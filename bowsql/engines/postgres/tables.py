@@ -10,14 +10,6 @@ from bowsql.engines.postgres.layout import OWN_INDEX, lay_out, stored_columns
 from bowsql.engines.postgres.views import Views
 from bowsql.errors import RefusedError
 
-_LAYOUTS = {
-    "documents": Layout(("id",)),
-    "documents_terms": Layout(indexes=(("id",), ("bowsql_term",))),
-    "vocabulary": Layout(indexes=(("bowsql_term",),), hashed=("term",)),
-    "similarity": Layout(indexes=(("aid",), ("bid",), ("similarity",))),
-    "bowsql_documents": Layout(indexes=(("id",), ("doc",))),
-}
-
 
 class Tables:
     """They last for one command. What would shut readers out waits for `publish`, and comes last there."""
@@ -83,8 +75,6 @@ class Tables:
                 reshapings[name] = reshaping
             else:
                 last[name] = lay_out(engine, name, self._layouts[name])
-        for name in publication.tables.keys() & _LAYOUTS.keys():
-            last[name] = lay_out(engine, name, _LAYOUTS[name])
         for name in self.dropped & self._relations().keys():
             last[name] = [f"drop table {engine.qualified(name)}"]
 
@@ -111,6 +101,8 @@ class Tables:
         added = [column for column in new if column not in old]
         retyped = [column for column in new if old.get(column, new[column]) != new[column]]
         key = [column for (column,) in engine.rows(engine.own_sql("key", relation=table))]
+        # A table of the first format gets its key afterwards.
+        key = key or list(self._layouts[name].key * (old == new))
         is_merged = bool(key) and not retyped and new.keys() >= set(key)
         if gone:
             self._check_nothing_is_lost_with(name, gone)

@@ -162,7 +162,7 @@ class SparkEngine(Engine):
             name, self.own_sql("edited", table=table, key=key, types=list(self.columns(table).items()), **rows)
         )
 
-    def _publish(self, publication: Publication) -> None:
+    def publish(self, publication: Publication) -> None:
         self._versions.publish(publication)
 
     def objects(self) -> Mapping[str, str | None]:
