@@ -19,6 +19,8 @@ class Dialect:
     scratch_table: ClassVar[str] = "temporary table"
     publishing_note: ClassVar[str]
     functions_note: ClassVar[str] = "bow_words, bow_is_stopword and bow_stem are Python functions."
+    # The scripts that this engine runs in a form of its own, which gives the same rows sooner.
+    _tuned: ClassVar[Mapping[str, str]] = {}
     _quote_mark: ClassVar[str] = '"'
 
     def quote(self, name: str) -> str:
@@ -39,7 +41,7 @@ class Dialect:
 
     def render(self, script: str, values: Mapping[str, object]) -> str:
         """A script such as `views/neighbors` as SQL. Pass users' text through its `name` or `literal` filter."""
-        source = "".join(map(scripts.source, (f"dialects/{self.name}", "macros", script)))
+        source = "".join(map(scripts.source, (f"dialects/{self.name}", "macros", self._tuned.get(script, script))))
         return self._environment.render_str(source, script, **values).strip()
 
     def _string(self, text: str) -> str:
@@ -67,6 +69,7 @@ class PostgresDialect(Dialect):
     default_schema = "public"
     publishing_note = "All of this is one transaction. A rebuild fills temporary tables, then writes what differs."
     functions_note = Dialect.functions_note + " The steps that call them run on the client, which copies the rows back."
+    _tuned: ClassVar[Mapping[str, str]] = {"build/81_candidate_scores": "engines/postgres/81_candidate_scores"}
 
     def quote(self, name: str) -> str:
         # The server would cut it short in silence.

@@ -133,3 +133,17 @@ def test_an_unreachable_server_gives_no_password(cli, tmp_path):
 def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     assert "'.[postgres]'" in cli("status", "--db", "postgresql://me:s3cret@/db").err
+
+
+def test_a_rebuild_writes_only_the_rows_that_differ_and_no_index_entries(served, client, schema):
+    def versions(table):
+        return set(client().execute(f"select xmin::text, ctid::text from {table}"))
+
+    served.build([f"red fox w{number % 50} v{number}" for number in range(500)], replace=True)
+    client().execute("vacuum full documents_terms")
+    before = {table: versions(table) for table in ("documents", "documents_terms", "vocabulary_words")}
+    size = "select pg_indexes_size('documents_terms')"
+    index_size = client().execute(size).fetchone()
+    served.build(weighting="binary")
+    assert [versions(table) == rows for table, rows in before.items()] == [True, False, True]
+    assert client().execute(size).fetchone() == index_size

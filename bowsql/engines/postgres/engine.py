@@ -193,7 +193,8 @@ class PostgresEngine(Engine):
         plans = {"jit": "off", "enable_mergejoin": "off", "default_statistics_target": "20"}
         # Statements are sent as UTF-8, scores come back whole, and the transaction idles while the kernel runs.
         session = {"client_encoding": "utf8", "extra_float_digits": "1", "idle_in_transaction_session_timeout": "0"}
-        return plans | session | {"work_mem": f"{min(memory // 1024, 2**21 - 1)}kB"}
+        size = f"{min(memory // 1024, 2**21 - 1)}kB"
+        return plans | session | {"work_mem": size, "maintenance_work_mem": size}
 
     @contextmanager
     def _settings(self, settings: dict[str, str], restore: bool) -> Iterator[None]:

@@ -14,6 +14,13 @@ _FIRST_FORMAT_INDEXES = {
     *("bowsql_documents_id_idx", "bowsql_documents_doc_idx"),
 }
 OWN_INDEX = "bowsql_index_"
+# A reweighing updates every row of these. With room in its page for a second version, a row needs no new index entries.
+_REWEIGHED = ("documents_terms", "vocabulary", "neighbors", "bowsql_documents")
+
+
+def storage(name: str) -> str:
+    """The options that a new table is created with."""
+    return "with (fillfactor = 48)" if name in _REWEIGHED else ""
 
 
 def stored_columns(engine: Engine, relation: str) -> dict[str, str]:

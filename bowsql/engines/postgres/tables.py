@@ -6,7 +6,7 @@ Renaming a table would leave users' views on the old one, and TRUNCATE would sho
 from collections.abc import Callable, Collection, Mapping
 
 from bowsql.engines.base import NO_LAYOUT, Engine, Layout, Publication, Rows
-from bowsql.engines.postgres.layout import OWN_INDEX, lay_out, stored_columns
+from bowsql.engines.postgres.layout import OWN_INDEX, lay_out, storage, stored_columns
 from bowsql.engines.postgres.views import Views
 from bowsql.errors import RefusedError
 
@@ -35,7 +35,7 @@ class Tables:
             self._staged[name] = engine.stage(name, select)
             self._layouts[name] = self._layouts.get(name, layout) if layout == NO_LAYOUT else layout
             return
-        engine.execute(f"create table {table} as\n{select}")
+        engine.execute(f"create table {table} {storage(name)} as\n{select}")
         identity = [] if layout.key else [f"alter table {table} replica identity full"]
         for statement in [*lay_out(engine, name, layout), *identity, f"analyze {table}"]:
             engine.execute(statement)
