@@ -172,7 +172,7 @@ class Engine(ABC):
 
     @abstractmethod
     def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
-        """Store a table anew. Other clients see it only after `publish`; the old one may be gone at once."""
+        """Store a table anew, keeping its comment. Other clients see it only after `publish`."""
 
     @abstractmethod
     def publish(self, publication: Publication) -> None:
@@ -217,10 +217,6 @@ class Engine(ABC):
 
     def drop_table(self, name: str) -> None:
         self.execute(f"drop table if exists {self.qualified(name)}")
-
-    def guard_copy(self, source: str) -> None:
-        """Hear that the next tables copy this table or subquery, so that they show no more than it does."""
-        return
 
     def as_caller(self) -> AbstractContextManager[object]:
         """While a user's own query or view is read, the settings of their connection apply."""

@@ -17,12 +17,6 @@ def source(script: str) -> str:
     return (bundled("sql") / f"{script}.sql").read_text(encoding="utf-8")
 
 
-def quote_name(name: str, dialect: str) -> str:
-    from bowsql.engines.dialect import DIALECTS
-
-    return DIALECTS[dialect].quote(name)
-
-
 def name_parts(dotted: str, fold: Callable[[str], str] = str) -> list[str]:
     """The parts of a name such as `shop."Order lines"`, without their quotes. Those that had none are folded."""
     parts = re.findall(r'"((?:[^"]|"")*)"|`([^`]*)`|([^.]+)', dotted)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from bowsql.engines.scripts import name_parts, quote_name
+from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.scripts import name_parts
 from bowsql.errors import BowsqlError, BusyError, SourceError, UsageError, require, without_password
 from bowsql.sources.columns import NO_COLUMN, choose_columns, fold
 from bowsql.sources.options import SourceOptions
@@ -77,7 +77,7 @@ class _Source:
         def constant(value: int | str) -> str:
             return str(duckdb.ConstantExpression(value))
 
-        file, quote = self._existing(path), partial(quote_name, dialect="duckdb")
+        file, quote = self._existing(path), DIALECTS["duckdb"].quote
         try:
             connection = duckdb.connect(file, read_only=True, config={"autoinstall_known_extensions": False})
         except duckdb.Error as error:

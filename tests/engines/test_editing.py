@@ -19,7 +19,7 @@ def engine(anywhere):
         engine.produce("fruit", f"select * from {given(engine, **FRUIT).relation}", Layout(("id",), hashed=("name",)))
         assert "fruit" in engine.objects()
         total = f"select cast(sum(stock) as bigint) as stock from {engine.qualified('fruit')}"
-        engine.publish(Publication({"total": total}, {"fruit": "Fruit.", "total": "All of it."}))
+        engine.publish(Publication({"total": total}, {"fruit": "It's fruit.", "total": "All of it."}))
     return engine
 
 
@@ -70,7 +70,7 @@ def test_columns_are_added_and_tables_dropped_with_the_rest_or_not_at_all(engine
         change()
     assert published(engine, "fruit") == [(1, "apple", 10, 1.5), (2, "pear", 20, 1.5)]
     with writing(engine):
-        assert {"fruit": "Fruit.", "total": "All of it."}.items() <= engine.objects().items()
+        assert {"fruit": "It's fruit.", "total": "All of it."}.items() <= engine.objects().items()
         assert "spare" not in engine.objects()
         engine.edit("fruit", (), deleted=Rows("", ()))
     assert published(engine, "fruit") == []
@@ -81,3 +81,12 @@ def test_rows_stream_and_a_command_goes_on_after_a_users_query(engine):
         assert engine.run_user_sql("select name from fruit where id = 3", False, None)["name"].to_pylist() == ["fig"]
         copy = engine.stage("copy", f"select * from {engine.current('fruit')}")
         assert pa.Table.from_batches(engine.stream(f"select * from {copy} order by id", 2)).to_pydict() == FRUIT
+
+
+def test_a_table_produced_anew_keeps_its_comment(engine):
+    with writing(engine):
+        engine.produce("fruit", f"select * from {engine.current('fruit')} where id = 1")
+        assert engine.objects()["fruit"] == "It's fruit."
+    with engine.transaction(write=False):
+        assert engine.objects()["fruit"] == "It's fruit."
+    assert published(engine, "total") == [(10,)]

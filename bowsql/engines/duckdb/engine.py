@@ -187,9 +187,9 @@ class DuckDBEngine(Engine):
 
     def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         table = self.qualified(name)
-        indexes = self.rows(self.own_sql("indexes", catalog=self._catalog, schema=self.schema, name=name, table=table))
+        kept = self.rows(self.own_sql("attachments", catalog=self._catalog, schema=self.schema, name=name, table=table))
         self.execute(f"create or replace table {table} as\n{select}")
-        for index, statement in indexes:
+        for index, statement in kept:
             try:
                 self.execute(statement)
             except DatabaseError as error:

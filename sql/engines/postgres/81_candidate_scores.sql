@@ -18,7 +18,7 @@ seconds as (
 {{ 'select * from firsts' if left == right else packed(right) }}
 )
 
-select {{ 'greatest(adoc, bdoc) as adoc, least(adoc, bdoc) as bdoc' if one_set else 'adoc, bdoc' }}, similarity
+select {{ 'greatest(adoc, bdoc) as adoc, least(adoc, bdoc) as bdoc' if one_set else 'adoc, bdoc' }}, scored.similarity
 from {{ candidates }} c
 join firsts f on f.doc = c.adoc
 join seconds s on s.doc = c.bdoc
@@ -29,4 +29,4 @@ cross join lateral (
         select s.terms[width_bucket(a.term, s.terms)] as term, s.weights[width_bucket(a.term, s.terms)] as freq_norm
     ) b on b.term = a.term
 ) scored
-where similarity >= {{ floor | literal }}
+where scored.similarity >= {{ floor | literal }}
