@@ -74,7 +74,7 @@
 {% macro pieces_of(body) %}{{ split_on_spaces("replace(" ~ body ~ ", " ~ line_feed() ~ ", ' ')") }}{% endmacro %}
 
 {# What stands for a piece beside each of its words. A paragraph of Chinese is one piece, and has as many words as letters. #}
-{% macro key_of(piece) %}case when {{ size_of(piece) }} > 100 then ' ' || md5({{ piece }}) else {{ piece }} end{% endmacro %}
+{% macro key_of(piece) %}case when {{ size_of(as_utf8(piece)) }} > 100 then ' ' || md5({{ as_utf8(piece) }}) else {{ piece }} end{% endmacro %}
 
 {# The columns that name a run of words. #}
 {% macro unit_columns() %}{% for place in range(1, settings.ngrams + 1) %}unit_{{ place }}{{ '' if loop.last else ', ' }}{% endfor %}{% endmacro %}

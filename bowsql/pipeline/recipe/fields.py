@@ -1,7 +1,5 @@
 """The columns that `--weight` has analysed beside the body."""
 
-from dataclasses import replace
-
 from bowsql.errors import UsageError
 from bowsql.pipeline.lookup import find_column, kept_columns
 from bowsql.pipeline.session import Session
