@@ -1,26 +1,31 @@
 """The asking methods of `Corpus`."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, Unpack
 
 from bowsql.api.commands import Commands
+from bowsql.errors import UsageError
 from bowsql.output.result import Result
 from bowsql.settings import SettingOptions
-from bowsql.settings.checks import row_limit
+from bowsql.settings.checks import one_of, row_limit
 from bowsql.sources.source import Source, SourceArguments
 
 if TYPE_CHECKING:
     from bowsql.questions.matrix import Matrix
+    from bowsql.questions.subjects import Subjects
 
 
 class Asking(Commands):
-    def recommend(self, *ids: object, unlike: object = (), n: int | None = 10, where: str | None = None) -> Result:
+    def recommend(
+        self, *ids: object, unlike: object = (), n: int | None = 10, where: str | None = None, by: str = "words"
+    ) -> Result:
         """Documents for someone who liked these and not those in `unlike`, with the words that explain each."""
         from bowsql.mining.recommend.command import recommend
 
         unliked = [] if unlike is None else self._flattened([unlike])
         with self._session() as session:
-            return recommend(session, self._flattened(ids), unliked, row_limit(n), where)
+            return recommend(session, self._flattened(ids), unliked, row_limit(n), where, _subjects_if(by, "words"))
 
     def summarize(self, id: object = None, n: int | None = 3, *, cluster: int | str | None = None) -> Result:
         """The most representative sentences of a document, or of a cluster, in their order."""
@@ -36,26 +41,37 @@ class Asking(Commands):
         with self._session() as session:
             return pairs(session, row_limit(n), partition)
 
-    def similar(self, id: object, n: int | None = 10) -> Result:
+    def similar(self, id: object, n: int | None = 10, *, where: str | None = None, by: str = "words") -> Result:
         """A document's nearest neighbours, whether or not the build kept them."""
         from bowsql.questions.pairs import similar
 
         with self._session() as session:
-            return similar(session, id, row_limit(n))
+            return similar(session, id, row_limit(n), where, _subjects_if(by, "words"))
 
-    def explain(self, a: object, b: object, n: int | None = None) -> Result:
+    def explain(self, a: object, b: object, n: int | None = None, *, by: str = "words") -> Result:
         """The terms that two documents share, with each one's part of their score."""
         from bowsql.questions.pairs import explain
 
         with self._session() as session:
-            return explain(session, a, b, row_limit(n))
+            return explain(session, a, b, row_limit(n), _subjects_if(by, "words"))
 
-    def search(self, text: str, n: int | None = 10, *, by: str = "bm25", partition: object = None) -> Result:
-        """Rank the documents for a text, by `bm25` or `cosine`."""
+    def search(
+        self,
+        text: str = "",
+        n: int | None = 10,
+        *,
+        by: str = "bm25",
+        partition: object = None,
+        where: str | None = None,
+        phrase: str | Iterable[str] = (),
+        without: str | Iterable[str] = (),
+    ) -> Result:
+        """Rank the documents for a text, by `bm25`, `cosine` or `subject`, with an excerpt around the hits."""
         from bowsql.questions.search import search
 
+        subjects = _subjects_if(by, "bm25", "cosine")
         with self._session() as session:
-            return search(session, text, row_limit(n), by, partition)
+            return search(session, text, row_limit(n), by.strip().lower(), subjects, partition, where, phrase, without)
 
     def match(
         self,
@@ -63,18 +79,23 @@ class Asking(Commands):
         top_k: int | None = None,
         min_similarity: float | None = None,
         mutual: bool = False,
+        by: str = "cosine",
+        where: str | None = None,
+        exclude_self: bool = False,
         into: str | None = None,
+        append: bool = False,
         partition: object = None,
         method: str = "auto",
         n: int | None = None,
         **options: Unpack[SourceArguments],
     ) -> Result:
         """The best documents for every row of a second set: ten, unless `top_k` or `min_similarity` says otherwise."""
-        from bowsql.questions.match import match
+        from bowsql.questions.match import Rule, match
 
-        source = Source.of(sources, options)
+        source, subjects = Source.of(sources, options), _subjects_if(by, "cosine", "bm25")
+        rule = Rule.of(by.strip().lower(), top_k, min_similarity, mutual, exclude_self, where, method)
         with self._session("match" if into is not None else None, sources=sources) as session:
-            return match(session, source, top_k, min_similarity, mutual, into, partition, method, row_limit(n))
+            return match(session, source, rule, subjects, into, append, partition, row_limit(n))
 
     def terms(self, id: object, n: int | None = 10) -> Result:
         """A document's heaviest terms."""
@@ -87,17 +108,28 @@ class Asking(Commands):
         self,
         n: int | None = None,
         *,
+        like: str | None = None,
         distribution: bool = False,
         banded: bool = False,
         partition: object = None,
         min_df: int | float | str | None = None,
         max_df: int | float | str | None = None,
     ) -> Result:
-        """The terms; or, with `distribution` or bounds to try, how many terms have each document frequency."""
+        """The terms; or, with `distribution` or bounds to try, how many terms have each document frequency.
+
+        With `like`, the terms that keep the company of that word.
+        """
+        from bowsql.pipeline.lookup import find_partition
         from bowsql.questions import terms
 
         bounds = {name: value for name, value in (("min_df", min_df), ("max_df", max_df)) if value is not None}
         with self._session() as session:
+            if like is not None:
+                from bowsql.mining.subjects.asking import terms_like
+
+                if distribution or banded or bounds:
+                    raise UsageError("--like lists terms, so it cannot go with --distribution or bounds to try.")
+                return terms_like(session, like, find_partition(session, partition, required=True) or 0, row_limit(n))
             if distribution or banded or bounds:
                 return terms.distribution(session, row_limit(n), partition, bounds, banded)
             return terms.vocabulary(session, row_limit(n), partition)
@@ -135,3 +167,12 @@ class Asking(Commands):
 
         with self._session("sql" if write else None, may_be_new=True) as session:
             return run_sql(session, query, write, row_limit(n))
+
+
+def _subjects_if(by: str, *others: str) -> "Subjects | None":
+    """The learned subjects if `by` asks for them, and None if it is one of the others."""
+    if one_of((*others, "subject"))("--by", by) != "subject":
+        return None
+    from bowsql.mining.subjects import asking
+
+    return asking

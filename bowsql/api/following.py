@@ -10,12 +10,18 @@ from bowsql.pipeline.session import Session
 
 
 def follow(session: Session, change: Change) -> list[str]:
-    return [note for feature, results in _features(session) for note in feature.follow(session, results, change)]
+    from bowsql.mining.functions import following as functions
+
+    notes = [note for feature, results in _features(session) for note in feature.follow(session, results, change)]
+    return notes + functions.follow(session, change)
 
 
 def upgrade(session: Session) -> None:
+    from bowsql.mining.functions import following as functions
+
     for feature, results in _features(session):
         feature.upgrade(session, results)
+    functions.upgrade(session)
 
 
 def _features(session: Session) -> Iterator[tuple[ModuleType, dict[str, StoredResult]]]:

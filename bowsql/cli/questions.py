@@ -10,6 +10,8 @@ from bowsql.cli.source_options import SOURCE
 
 ID = click.Argument(["id"])
 TEXT = click.Argument(["text"], nargs=-1, required=True, metavar="TEXT")
+WHERE = option("--where", metavar="SQL", help="Offer only the documents that meet this condition.")
+BY = option("--by", metavar="words|subject", help="How documents are compared. [default: words]")
 
 
 @command(rows("10; all with --output"), PARTITION)
@@ -19,22 +21,32 @@ def pairs(call: Call) -> None:
     call.answer(lambda corpus: corpus.pairs(**call.options))
 
 
-@command(ID, rows("10"))
+@command(ID, WHERE, BY, rows("10"))
 def similar(call: Call, id: str) -> None:
     """Show a document's nearest neighbours, also past --top-k."""
     call.answer(lambda corpus: corpus.similar(id, **call.options))
 
 
-@command(click.Argument(["ids"], nargs=2, metavar="ID ID"), rows("15 in a table, else all"))
+@command(click.Argument(["ids"], nargs=2, metavar="ID ID"), BY, rows("15 in a table, else all"))
 def explain(call: Call, ids: tuple[str, str]) -> None:
     """Show the terms behind the score of any two documents."""
     call.all_rows_unless(call.output.is_for_reading, 15)
     call.answer(lambda corpus: corpus.explain(*ids, **call.options))
 
 
-@command(TEXT, option("--by", metavar="bm25|cosine", help="The score. [default: bm25]"), rows("10"), PARTITION)
+@command(
+    click.Argument(["text"], nargs=-1, metavar="TEXT"),
+    option("--phrase", metavar="TEXT", multiple=True, help="Words that must stand together; repeat for more."),
+    option("--without", metavar="WORD", multiple=True, help="A word that must be absent; repeat for more."),
+    WHERE,
+    option("--by", metavar="bm25|cosine|subject", help="The score. [default: bm25]"),
+    rows("10"),
+    PARTITION,
+)
 def search(call: Call, text: tuple[str, ...]) -> None:
     """Rank the documents for a text."""
+    if not (text or call.options.get("phrase")):
+        raise click.UsageError("Missing argument 'TEXT'.")
     call.answer(lambda corpus: corpus.search(" ".join(text), **call.options))
 
 
@@ -43,7 +55,11 @@ def search(call: Call, text: tuple[str, ...]) -> None:
     option("--top-k", metavar="K", help="Matches for each row. [default: 10, unless --min-similarity is given]"),
     option("--min-similarity", metavar="T", help="Keep the matches that score T or more."),
     flag("--mutual/--no-mutual", help="Keep only pairs that are each other's best."),
+    option("--by", metavar="cosine|bm25|subject", help="The score; bm25 suits short queries. [default: cosine]"),
+    WHERE,
+    flag("--exclude-self/--no-exclude-self", help="Never match a row to the document with its own id."),
     option("--into", metavar="TABLE", help="Store the matches in this table; a rerun replaces it."),
+    flag("--append/--no-append", help="Add to the --into table in place of replacing it."),
     METHOD,
     PARTITION,
     rows("all; 10 on screen with --into"),
@@ -62,6 +78,7 @@ def terms(call: Call, id: str) -> None:
 
 
 @command(
+    option("--like", metavar="WORD", help="List the words that keep this one's company. Run `related` first."),
     flag("--distribution", help="Count the terms by document frequency, and show what the bounds remove."),
     flag("--banded/--no-banded", help="Group document frequencies above 32. [default: in a table]"),
     *BOUNDS,
@@ -105,6 +122,8 @@ def sql(call: Call, query: str) -> None:
 @command(
     click.Argument(["ids"], nargs=-1, required=True, metavar="ID..."),
     option("--unlike", metavar="ID", multiple=True, help="A document to steer away from; repeat for more."),
+    WHERE,
+    BY,
     rows("10"),
 )
 def recommend(call: Call, ids: tuple[str, ...]) -> None:

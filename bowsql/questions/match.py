@@ -1,56 +1,145 @@
 """The best documents of the corpus for every row of a second set."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bowsql.errors import UsageError
+from bowsql.engines.base import Publication, kind_of
+from bowsql.errors import RefusedError, UsageError
 from bowsql.kernel import Keep
 from bowsql.output.result import Result, counted
+from bowsql.pipeline import store
 from bowsql.pipeline.lookup import find_partition
-from bowsql.pipeline.results import NewResult, check_result_names, save_results, table_name
+from bowsql.pipeline.meanwhile import meanwhile
+from bowsql.pipeline.results import (
+    NewResult,
+    check_result_names,
+    record_results,
+    save_results,
+    stored_results,
+    table_name,
+)
 from bowsql.pipeline.scoring import Job, score_pairs
-from bowsql.pipeline.session import Session
-from bowsql.questions.new_texts import read_texts, weigh_texts
+from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.bm25 import bm25_scores, load_kernel
+from bowsql.questions.new_texts import NewTexts, read_texts, weigh_texts
+from bowsql.questions.openings import with_openings
+from bowsql.questions.served import served
+from bowsql.questions.subjects import Subjects, vectors_of
 from bowsql.settings import Settings, parse_option
 from bowsql.sources.source import Source
 
 COMMENT = "One row is a match; a source row with none has one row with a null id."
+# From about this many texts times documents, BM25 asks the kernel.
+KERNEL_LIKELY_FROM = 10**8
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How rows are scored, and which of their matches are kept."""
+
+    by: str
+    top_k: int | None
+    min_similarity: float | None
+    mutual: bool
+    exclude_self: bool
+    where: str | None
+    method: str
+
+    @classmethod
+    def of(
+        cls, by: str, top_k: object, least: object, mutual: bool, exclude_self: bool, where: str | None, method: object
+    ) -> "Rule":
+        threshold = parse_option("min_similarity", least)
+        if by == "bm25" and (mutual or threshold is not None):
+            raise UsageError(
+                "BM25 scores of different rows cannot be compared, so --by bm25 takes neither --mutual nor "
+                "--min-similarity. Use --top-k, or --by cosine."
+            )
+        best = parse_option("top_k", top_k) or (Settings.top_k if threshold is None else None)
+        return cls(by, best, threshold, mutual, exclude_self, where, parse_option("method", method))
+
+    @property
+    def keep(self) -> Keep:
+        """A margin needs the runner-up, whatever it scores, and a row's own document takes a place."""
+        spare = 1 + self.exclude_self
+        if self.mutual:
+            return Keep(1 + spare, both_sides=True)
+        return Keep(self.top_k + spare) if self.top_k else Keep(spare, all_from=self.min_similarity)
 
 
 def match(
     session: Session,
     source: Source,
-    top_k: object,
-    min_similarity: object,
-    mutual: bool,
+    rule: Rule,
+    subjects: Subjects | None,
     into: str | None,
+    append: bool,
     partition: object,
-    method: str,
     n: int | None,
 ) -> Result:
     if not source:
         raise UsageError("`match` needs a source: files, --table or --query.")
-    threshold = parse_option("min_similarity", min_similarity)
-    best = parse_option("top_k", top_k) or (Settings.top_k if threshold is None else None)
     if into is not None:
         check_result_names(session, [into := table_name(into, "matches")], "matches")
+    elif append:
+        raise UsageError("--append adds to a table. Name one with --into.")
+    earlier = _table_to_extend(session, into, rule) if into and append else None
 
-    texts = read_texts(session, source, find_partition(session, partition))
-    # A margin needs the runner-up, whatever it scores.
-    keep = Keep(2, both_sides=True) if mutual else Keep(best + 1) if best else Keep(1, all_from=threshold)
-    job = replace(Job.against_corpus(session, weigh_texts(session, texts), texts.size, keep), new_left=True)
+    first_id = session.first("questions/last_source", matches=earlier).source_id if earlier else 0
+    part = find_partition(session, partition)
+    texts = read_texts(session, source, part, first_id + 1 if isinstance(first_id, int) else 1)
+    if rule.exclude_self and not texts.has_ids:
+        raise UsageError("--exclude-self compares ids, and these rows have none. Name their column with --id.")
     matches = session.stage(
         "questions/matches",
-        score_pairs(session, job, parse_option("method", method)),
+        _scores(session, texts, rule, subjects).called("scores"),
         texts.numbered,
         session.stored.bowsql_documents,
-        top_k=best,
-        min_similarity=threshold or 0.0,
-        mutual=mutual,
+        **vars(rule) | {"min_similarity": rule.min_similarity or 0.0},
     )
     matched = session.first("questions/matched_rows", matches).matched
     notes = [*texts.notes, f"Found a match for {matched:,} of {counted(texts.size, 'row')}."]
-    found = session.read(matches, "source_id, rank", n)
-    if into is not None:
-        save_results(session, {into: NewResult(matches, COMMENT, "matches")})
-        notes.append(f"The matches are in the table {into}.")
-    return Result(found, notes=notes)
+    notes += [f"The matches are in the table {into}."] * (into is not None)
+    found = with_openings(session, Result(session.read(matches, "source_id, rank", n), notes=notes))
+    found = with_openings(session, found, texts.documents, source_title="source_id")
+    if earlier:
+        _extend(session, earlier, matches, texts.numbered, rule)
+    elif into is not None:
+        save_results(session, {into: NewResult(matches, COMMENT, "matches", {"by": rule.by})})
+    return found
+
+
+def _scores(session: Session, texts: NewTexts, rule: Rule, subjects: Subjects | None) -> Relation:
+    offered = session.copy(served(session, rule.where))
+    if rule.by == "bm25":
+        is_large = texts.size * session.state.documents >= KERNEL_LIKELY_FROM and rule.method != "sql"
+        with meanwhile(load_kernel if is_large else None):
+            return bm25_scores(session, texts, weigh_texts(session, texts), rule.keep.best, offered, rule.method)
+    some = None if session.count(offered) == session.state.documents else offered
+    vectors = weigh_texts(session, texts)
+    if subjects:
+        return subjects.text_scores(session, texts, vectors, rule.keep, some, rule.method)
+    job = Job.against_corpus(session, vectors, texts.size, rule.keep)
+    return score_pairs(session, replace(job, right=vectors_of(session, None, some), new_left=True), rule.method)
+
+
+def _table_to_extend(session: Session, name: str, rule: Rule) -> Relation | None:
+    if (stored := stored_results(session).get(name)) is None:
+        return None
+    if (by := stored.options.get("by", "cosine")) != rule.by:
+        raise RefusedError(f"`{name}` holds matches by {by}, and these are by {rule.by}. Give --into another table.")
+    return session.stored[name]
+
+
+def _extend(session: Session, table: Relation, matches: Relation, numbered: Relation, rule: Rule) -> None:
+    """A row that was matched before gets its new matches in place of the old, so a retry adds nothing."""
+    old, new = (session.engine.columns(rows) for rows in (table, matches))
+    for column in ("source_id", "id"):
+        if kind_of(old[column]) != kind_of(new[column]):
+            raise RefusedError(
+                f"The {column} of `{table.name}` is {kind_of(old[column])}, and that of these matches is "
+                f"{kind_of(new[column])}. Give --into another table."
+            )
+    session.delete(table.name, numbered, source_id="id")
+    session.insert(table.name, matches, "matches")
+    record_results(session, {table.name: ("matches", {"by": rule.by})})
+    store.publish(session, Publication())

@@ -1,21 +1,124 @@
-"""Ranking the corpus for one new text."""
+"""Ranking the corpus for one typed text, which never holds operators."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import compress
+
+import pyarrow as pa
+
+from bowsql.errors import UsageError
 from bowsql.output.result import Result
 from bowsql.pipeline.lookup import find_partition
-from bowsql.pipeline.session import Session
-from bowsql.questions.new_texts import given_texts, weigh_texts
-from bowsql.questions.pairs import rank_corpus, ranked
-from bowsql.settings.checks import one_of
+from bowsql.pipeline.scoring import cosines
+from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.excerpts import excerpts
+from bowsql.questions.openings import showing_bodies
+from bowsql.questions.postings import postings
+from bowsql.questions.ranking import named, ranked
+from bowsql.questions.reader import Reader, asked_terms, meanings
+from bowsql.questions.served import served
+from bowsql.questions.subjects import Subjects
+from bowsql.text import is_lone_character
+
+FEWEST_READ_FOR_PHRASE = 100
 
 
-def search(session: Session, text: str, n: int | None, by: str, partition: object) -> Result:
-    by, stored = one_of(("bm25", "cosine"))("--by", by), session.stored
-    vectors = weigh_texts(session, given_texts(session, [text], find_partition(session, partition, required=True) or 0))
+def search(
+    session: Session,
+    text: str,
+    n: int | None,
+    by: str,
+    subjects: Subjects | None,
+    partition: object,
+    where: str | None,
+    phrases: str | Iterable[str],
+    without: str | Iterable[str],
+) -> Result:
+    part = find_partition(session, partition, required=True) or 0
+    reader = Reader(session)
+    phrases, without = _texts(phrases), _texts(without)
+    typed, *others = map(reader.words, reader.pieces([*_texts([text]), *phrases, *without]))
+    wanted, unwanted = others[: len(phrases)], others[len(phrases) :]
+
+    offered = served(session, where)
+    for word, terms in zip(without, map(reader.terms, unwanted), strict=True):
+        if not terms:
+            raise UsageError(f"--without {word!r} gives no term, as with a stop word. `bowsql analyze` shows why.")
+        offered = session.matching(offered, _holding(session, terms, part), negated=True, doc="doc")
+    for terms in filter(None, map(reader.terms, wanted)):
+        # A run of terms or a phrase's synonym may be missing where its words stand together.
+        if single := Counter(term for term in terms if " " not in term and session.state.longest_synonym < 2):
+            offered = session.matching(offered, _holding(session, single, part), doc="doc")
+
+    counts = sum(map(reader.terms, [typed, *wanted]), Counter[str]())
+    # No term is empty, so such a text finds nothing.
+    scores = scores_for(session, asked_terms(session, counts or Counter([""]), part), by, subjects, offered)
+    found = _best(session, reader, scores, "similarity" if by == "cosine" else "score", n, list(map(meanings, wanted)))
+    marked = {*counts, *(word.term for words in (typed, *wanted) for word in words if word.term)}
+    bodies = [body or "" for body in found["body"].to_pylist()]
+    passages = pa.array(excerpts(reader, bodies, marked, session.settings.strip_html), pa.string())
+    result = Result(found.drop_columns("body").append_column("excerpt", passages))
+    if not len(found) and n != 0:
+        which = "that passes the filters " * bool(where or phrases or without)
+        result.notes.append(
+            f"No document {which}shares a weighted term with this text. `bowsql analyze TEXT` shows why."
+        )
+    if found["title"].null_count:
+        return showing_bodies(result, dict(zip(found["id"].to_pylist(), bodies, strict=True)), {"title": "id"})
+    return result
+
+
+def _texts(given: str | Iterable[str] | None) -> list[str]:
+    texts = (
+        list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [] if given is None else [given]
+    )
+    if odd := [text for text in texts if not isinstance(text, str)]:
+        raise UsageError(f"The text must be a string, not {type(odd[0]).__name__}. For many texts, use match().")
+    return [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
+
+
+def _holding(session: Session, terms: Counter[str], part: int) -> Relation:
+    asked = asked_terms(session, terms, part)
+    return session.inline("questions/holding", asked, session.stored.vocabulary, postings(session), terms=len(terms))
+
+
+def scores_for(session: Session, asked: Relation, by: str, subjects: Subjects | None, offered: Relation) -> Relation:
+    """The `id` and `similarity` of the offered documents, for the terms of one text."""
+    stored = session.stored
+    tables = asked, stored.vocabulary, stored.bowsql_parts
     if by == "cosine":
-        found = rank_corpus(session, vectors, n)
-    else:
-        tables = stored.vocabulary, stored.bowsql_parts, stored.documents_terms, stored.bowsql_documents
-        found = ranked(session, session.inline("questions/bm25", vectors, *tables), "score", n)
-    if not len(found):
-        found.notes.append("No document shares a weighted term with this text. `bowsql analyze TEXT` shows why.")
-    return found
+        vector = session.inline("questions/typed_vector", *tables)
+        return named(session, cosines(session, vector, stored.documents_terms), offered)
+    weights = session.inline("questions/bm25_weights", *tables)
+    # What a search is about does not depend on its filters.
+    bm25 = session.inline("questions/bm25", weights, postings(session), served(session) if subjects else offered)
+    if not subjects:
+        return bm25
+    vector = session.stage("questions/typed_vector", *tables)
+    return named(session, subjects.search_scores(session, vector, bm25), offered)
+
+
+def _best(
+    session: Session, reader: Reader, scores: Relation, measure: str, n: int | None, phrases: Sequence[list[str]]
+) -> pa.Table:
+    """The order of words is not stored, so the best documents are read until enough of them hold the phrases."""
+    if not any(phrases):
+        return ranked(session, scores, measure, n, with_body=True)
+    most = None if n is None else max(FEWEST_READ_FOR_PHRASE, 2 * n)
+    holding: list[int] = []
+    done = 0
+    while True:
+        best = ranked(session, scores, measure, most, with_body=True)
+        texts = reader.pieces([body or "" for body in best["body"][done:].to_pylist()])
+        holds = (_holds(meanings(reader.words(pieces)), phrases) for pieces in texts)
+        holding += compress(range(done, len(best)), holds)
+        if n is None or most is None or len(holding) >= n or len(best) < most:
+            found = best.take(pa.array(holding[:n], pa.int64()))
+            return found.set_column(0, "rank", pa.array(range(1, len(found) + 1), pa.int32()))
+        done, most = most, most * 8
+
+
+def _holds(words: list[str], phrases: Sequence[list[str]]) -> bool:
+    text = f"\n{chr(10).join(words)}\n"
+    sought = (p[0] if len(p) == 1 and is_lone_character(p[0]) else f"\n{chr(10).join(p)}\n" for p in phrases if p)
+    return all(phrase in text for phrase in sought)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bowsql.errors import DatabaseError, NotFoundError, RefusedError, UsageError
-from bowsql.pipeline.lookup import Document, find_documents
+from bowsql.pipeline.lookup import Document, as_id, find_documents
 from bowsql.pipeline.session import Relation, Session
 
 
@@ -16,14 +16,22 @@ def served(session: Session, where: str | None = None) -> Relation:
 
 def find_served(session: Session, values: Sequence[object]) -> list[Document]:
     """The documents with these ids, in the order given."""
-    documents = find_documents(session, values)
-    ids = [document.id for document in documents]
-    present = {row.id for row in session.rows("questions/served_among", served(session), ids=ids)}
-    if gone := [id for id in ids if id not in present]:
-        raise NotFoundError(
-            f"Document {gone[0]!r} was deleted or moved by SQL. Run `bowsql build` to index the change."
-        )
-    return documents
+    ids = [as_id(session, value) for value in values]
+    found = served_among(session, ids)
+    if gone := [value for value, id in zip(values, ids, strict=True) if id not in found]:
+        document = find_documents(session, gone)[0]
+        raise NotFoundError(f"Document {document.id!r} was deleted or moved by SQL. Run `bowsql build` to index that.")
+    return [found[id] for id in ids]
+
+
+def served_among(session: Session, ids: Sequence[object]) -> dict[object, Document]:
+    rows = session.rows("questions/served_among", served(session), ids=ids) if ids else []
+    return {row.id: Document(*row) for row in rows}
+
+
+def as_rows(session: Session, documents: Sequence[Document]) -> Relation:
+    """Their `doc` and `id`, each once."""
+    return session.inline("questions/named_documents", named=[each._asdict() for each in dict.fromkeys(documents)])
 
 
 def _meeting(session: Session, where: str) -> Relation:

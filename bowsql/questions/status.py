@@ -4,7 +4,8 @@ from dataclasses import asdict
 
 import pyarrow as pa
 
-from bowsql.output.result import Result
+from bowsql.output.result import Result, counted
+from bowsql.pipeline.results import stored_results
 from bowsql.pipeline.session import Session
 from bowsql.text import analysis_version
 
@@ -22,4 +23,7 @@ def status(session: Session) -> Result:
     if (installed := analysis_version(session.settings.analysis)) != session.state.analysis_version:
         table = table.set_column(table.column_names.index("stale"), "stale", pa.array([True]))
         notes.append(f"The corpus is stale: text is now analysed with {installed}. Run `bowsql build`.")
+    for name, result in stored_results(session).items():
+        if not name.startswith("bowsql_"):
+            notes.append(f"{name}: learned at {result.learned_at} UTC, on {counted(result.documents, 'document')}.")
     return Result(table, notes=notes, upright=True)

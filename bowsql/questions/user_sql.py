@@ -1,5 +1,6 @@
 """Running a user's own SQL beside the corpus."""
 
+import re
 from contextlib import nullcontext
 
 from bowsql.output.result import Result
@@ -8,7 +9,7 @@ from bowsql.pipeline.session import Session
 
 def run_sql(session: Session, query: str, write: bool, n: int | None) -> Result:
     functions = nullcontext()
-    if "bow_" in query.lower():
+    if re.search("bow_(words|is_stopword|stem)", query, re.IGNORECASE):
         state = session.state if session.state.build else session.state.with_options({})
         functions = session.engine.functions(state.analyzer())  # type: ignore[assignment]
     with functions:

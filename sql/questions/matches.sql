@@ -1,15 +1,18 @@
 -- One row is a match with its lead over the next best document. A text with no match has one row with a null id.
 with ranked as (
     select
-        adoc, id, title, similarity,
+        s.adoc, d.id, d.title, s.similarity,
         cast(row_number() over best_first as integer) as rank,
-        similarity - coalesce(lead(similarity) over best_first, 0) as margin
+        s.similarity - coalesce(lead(s.similarity) over best_first, 0) as margin
         {% if mutual %}
-        , row_number() over (partition by bdoc order by similarity desc, adoc) as rank_from_corpus
+        , row_number() over (partition by s.bdoc order by s.similarity desc, s.adoc) as rank_from_corpus
         {% endif %}
     from {{ scores }} s
     join {{ bowsql_documents }} d on d.doc = s.bdoc
-    window best_first as (partition by adoc order by similarity desc, id)
+    {% if exclude_self %}
+    join {{ numbered }} q on q.doc = s.adoc and {{ text('q.id') }} <> {{ text('d.id') }}
+    {% endif %}
+    window best_first as (partition by s.adoc order by s.similarity desc, d.id)
 ),
 
 kept as (

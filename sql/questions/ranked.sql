@@ -1,13 +1,7 @@
--- One row is a document that scores against one text, the best first.
-select cast(row_number() over (order by score desc, id asc) as integer) as rank, id, title, score as {{ measure }}
-from (
-    select d.id, d.title, s.similarity as score
-    from {{ scores }} s
-    join {{ served }} d on d.doc = s.bdoc
-    {% if except_doc is not none %}
-    where s.bdoc <> {{ except_doc }}
-    {% endif %}
-    order by s.similarity desc, d.id asc
-    {{ first_rows(n) }}
-) best
+-- One row is a document that scores, the best first.
+select cast(row_number() over (order by b.similarity desc, b.id asc) as integer) as rank, b.id, d.title, b.similarity as {{ measure }}
+    {%- if with_body %}, d.body{% endif %}
+
+from (select id, similarity from {{ scores }} s order by similarity desc, id asc {{ first_rows(n) }}) b
+join {{ documents }} d on d.id = b.id
 order by rank asc

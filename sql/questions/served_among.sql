@@ -1,2 +1,2 @@
 -- One row is a served document that was asked for by id.
-select * from {{ served }} s where id in ({{ ids | map('literal') | join(', ') }})
+select doc, id, title, part, length from {{ served }} s where id in ({{ ids | map('literal') | join(', ') }})

@@ -7,7 +7,9 @@ from bowsql.output.result import Result
 from bowsql.pipeline.lookup import Document
 from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Relation, Session
-from bowsql.questions.served import find_served, served
+from bowsql.questions.openings import with_openings
+from bowsql.questions.served import as_rows, find_served, served
+from bowsql.questions.subjects import Subjects, vectors_of
 
 # A dislike says less about what is wanted than a like does.
 UNLIKE_WEIGHT = 0.5
@@ -15,7 +17,12 @@ WORDS_SHOWN = 5
 
 
 def recommend(
-    session: Session, like: Sequence[object], unlike: Sequence[object], n: int | None, where: str | None
+    session: Session,
+    like: Sequence[object],
+    unlike: Sequence[object],
+    n: int | None,
+    where: str | None,
+    subjects: Subjects | None,
 ) -> Result:
     if not like:
         raise UsageError("`recommend` needs the id of at least one liked document.")
@@ -23,20 +30,19 @@ def recommend(
     liked, unliked = named[: len(like)], named[len(like) :]
     _check_choice(session, liked, unliked)
 
-    liked_weights = _weights(session, liked)
+    liked_weights = session.copy(vectors_of(session, subjects, as_rows(session, liked)))
     towards = centroid(session, liked_weights)
-    away = centroid(session, _weights(session, unliked)) if unliked else None
-    corpus = session.stored.documents_terms
+    away = centroid(session, vectors_of(session, subjects, as_rows(session, unliked))) if unliked else None
+    corpus = vectors_of(session, subjects)
     best = session.stage(
         "mining/recommend/best",
-        served(session, where),
+        session.matching(served(session, where), as_rows(session, named), negated=True, doc="doc"),
         towards=cosines(session, towards, corpus),
         against=away and cosines(session, away, corpus),
         unlike_weight=UNLIKE_WEIGHT,
-        named=[document.doc for document in named],
         n=n,
     )
-    best_weights = session.stage("mining/recommend/best_weights", best, corpus)
+    best_weights = session.copy(vectors_of(session, subjects, best)).called("best_weights")
     found = session.fetch(
         "mining/recommend/explained",
         best,
@@ -53,18 +59,12 @@ def recommend(
     if not len(found) and n != 0:
         reason = " and is not outweighed by --unlike" * bool(unliked)
         notes.append(f"No other document shares a weighted term with the liked ones{reason}.")
-    return Result(found, notes=notes, unshown=["closest_to"] * (len(set(liked)) == 1))
+    return with_openings(session, Result(found, notes=notes, unshown=["closest_to"] * (len(set(liked)) == 1)))
 
 
 def centroid(session: Session, vectors: str) -> Relation:
     """A scratch table of the one unit-length vector that stands for these."""
     return session.stage("mining/recommend/centroid", vectors=vectors)
-
-
-def _weights(session: Session, documents: Sequence[Document]) -> Relation:
-    return session.inline(
-        "mining/recommend/weights", session.stored.documents_terms, ids=[document.id for document in documents]
-    )
 
 
 def _check_choice(session: Session, liked: Sequence[Document], unliked: Sequence[Document]) -> None:

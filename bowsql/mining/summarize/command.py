@@ -15,6 +15,7 @@ from bowsql.pipeline.results import stored_results
 from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.new_texts import check_analysis, given_texts, weigh_texts
+from bowsql.questions.ranking import named, ranked
 from bowsql.questions.served import find_served, served
 
 # A cluster's sentences come from this many of its most typical documents.
@@ -79,12 +80,10 @@ def _cluster(session: Session, cluster: object) -> tuple[str, list[int | str], l
     members = session.inline("mining/summarize/members", stored.documents_terms, stored.clusters, cluster=number)
     whole = centroid(session, members)
     scores = cosines(session, whole, members)
-    typical = session.rows(
-        "questions/ranked", scores, served(session), measure="score", except_doc=None, n=TYPICAL_DOCUMENTS
-    )
+    typical = ranked(session, named(session, scores, served(session)), "score", TYPICAL_DOCUMENTS)
     note = f"Cluster {number} has {counted(size.documents, 'document')}"
     note += f"; the sentences come from the {len(typical)} most typical." if 0 < len(typical) < size.documents else "."
-    return whole, [row.id for row in typical], [note]
+    return whole, typical["id"].to_pylist(), [note]
 
 
 def _read_sentences(session: Session, ids: Sequence[int | str]) -> list[Sentence]:

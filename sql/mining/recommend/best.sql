@@ -10,6 +10,6 @@ from (
     {% endif %}
 ) s
 join {{ served }} d on d.doc = s.doc
-where s.score > 0 and d.doc not in ({{ named | join(', ') }})
+where s.score > 0
 order by s.score desc, d.id
 {{ first_rows(n) }}

@@ -1,0 +1,131 @@
+"""The analyser's rules as patterns that DuckDB and PostgreSQL read alike. It is asked what each character becomes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from bowsql.pipeline.state import State
+from bowsql.questions.reader import HANGUL, UNSPACED
+from bowsql.settings import Analysis
+from bowsql.text.characters import Alphabet
+from bowsql.text.words import WordFinder
+
+Replacement = tuple[str, str]
+
+# Elsewhere, a character is taken for a letter that folds to itself.
+_EXAMINED = (
+    *((0x4, 0x33FF), (0x4DC0, 0x4DFF), (0xA490, 0xABFF), (0xF900, 0xFFFF)),
+    *((0x1D400, 0x1D7FF), (0x1F000, 0x1FBFF), (0xE0100, 0xE01EF)),
+)
+_PRIVATE_USE = "\ue000-\uf8ff\U000e0000-\U000e007f"
+_PICTURES = (0x2190, 0x2BFF), (0x1F000, 0x1FAFF)
+_THAI, _MARKS = "\u0e01-\u0e4e", "\u0300-\u036f\u20d0-\u20ff"
+_STYLES = "\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+_FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
+
+_SPACED = "0-9A-Za-zÀ-ÖØ-öø-\u052f"
+_IN_PATH = f"[{_SPACED}_.~:/?#@!$&*+,;=%-]"
+_WEB = rf"(?:(?:[hH][tT][tT][pP][sS]?|[fF][tT][pP])://|(?:[wW]ww|WWW)\.)[{_SPACED}](?:{_IN_PATH}|\({_IN_PATH}*\))*"
+_MAIL = rf"[{_SPACED}_%+-]+(?:\.[{_SPACED}_%+-]+)*@(?:[{_SPACED}-]+\.)+[A-Za-zА-я]{{2,}}"
+_ENTITIES = ("&(nbsp|quot|lt|gt|[lr]dquo|[mn]dash|hellip);", " "), ("&(apos|[lr]squo|#0*39|#x27);", "'"), ("&amp;", "&")
+
+
+class Rules(NamedTuple):
+    """In their order: see sql/functions/segments.sql and spellings.sql."""
+
+    marking: list[Replacement]
+    parting: list[Replacement]
+    changes: dict[str, str]
+    finishing: list[Replacement]
+    styles: str = _STYLES
+    # Under --strip-html, these come first of all, and a text with any other entity is refused.
+    entities: Sequence[Replacement] = _ENTITIES
+
+
+def unfollowed_setting(state: State, for_one_word: bool) -> str | None:
+    """The option under which SQL cannot find a text's terms, if there is one."""
+    settings = state.settings
+    found = {
+        "--preset tsql": settings.words != "unicode",
+        "--chars": settings.chars,
+        "--keep-words": settings.keep_words,
+        "--drop": settings.drop,
+        "--split-camel-case": settings.split_camel_case,
+        "--ngrams": settings.ngrams > 1 and not for_one_word,
+        "--synonyms with phrases": state.longest_synonym > 1 and not for_one_word,
+    }
+    return next((option for option, is_set in found.items() if is_set), None)
+
+
+def stop_words(state: State) -> list[str]:
+    analyzer, listed = state.analyzer(), [*state.stop_words, *state.settings.add_stop_words]
+    words = sorted({word.casefold() for words in analyzer.words(listed) for word in words.split()})
+    return [word for word, is_stop in zip(words, analyzer.are_stop_words(words), strict=True) if is_stop]
+
+
+@lru_cache(maxsize=8)
+def rules(analysis: Analysis) -> Rules:
+    alphabet, examined = Alphabet(analysis, mark_sentences=False), _characters(_EXAMINED)
+    becomes = dict(zip(examined, map(alphabet.__getitem__, map(ord, examined)), strict=True))
+    parts_words = [character for character, result in becomes.items() if result.isspace()]
+    letters = [character for character, result in becomes.items() if result == character != "'" and result != "\n"]
+    # A mark on its own gives no word, and stays.
+    folded = zip(letters, map(str.strip, WordFinder(replace(analysis, emoji=False), False)(letters)), strict=True)
+    changes = {letter: result for letter, result in folded if result and result != letter}
+    changes |= {character: result for character, result in becomes.items() if result not in (character, " ")}
+
+    digit = _class_of(filter(str.isdecimal, examined))
+    # The second pass takes the dots that the first had to skip, as in 1.2.3.
+    decimals = [(rf"([{digit}])\.([{digit}])", "\\1\x02\\2")] * 2 * (analysis.decimals and analysis.numbers)
+    parting = [*decimals, (f"[{_class_of(parts_words)}{_PRIVATE_USE}]", " ")]
+    return Rules(_marking(analysis), parting, changes, _finishing(analysis))
+
+
+def _marking(analysis: Analysis) -> list[Replacement]:
+    marking = []
+    if analysis.links != "words":
+        marking.append((f"(^|[^{_SPACED}])({_WEB}|{_MAIL})", "\\1\x01\\2\x01" if analysis.links == "whole" else r"\1 "))
+    if analysis.emoji:
+        alone, if_asked = _emoji(""), _emoji("\ufe0f")
+        styled = f"[{_STYLES}\U000e0020-\U000e007f]*"
+        picture = f"(?:[{alone}]|[{if_asked}]\ufe0f){styled}(?:\u200d[{if_asked}]{styled})*"
+        marking.append((f"({_FLAG}|{picture})", "\x01\\1\x01"))
+    return marking
+
+
+def _finishing(analysis: Analysis) -> list[Replacement]:
+    finishing = [(f"(^| )[{_MARKS}]+", r"\1")]
+    if analysis.strip_accents:
+        finishing.append(("([A-Za-z\u00c0-\u024f\u0370-\u03ff])[\u0300-\u036f]+", r"\1"))
+    # A run is put between < and >, and each of its characters doubled: `<a ab bc c>`. Its ends go, unless they are all.
+    scripts = [_THAI, UNSPACED, *[HANGUL] * (analysis.language == "korean")]
+    finishing += [
+        ("(" + "|".join(f"[{script}]+" for script in scripts) + ")", r" <\1> "),
+        (f"([{''.join(scripts)}])", r"\1 \1"),
+        ("<(.) .>|<.|.>", r"\1"),
+    ]
+    if analysis.word_language == "english":
+        ending = ("(?i)([^ '])'(?:s|re|ve|ll|d|m)( |'|$)", r"\1\2")
+        finishing += [ending, ending, ("(?i)([^ ']n)'(t(?: |'|$))", "\\1\x03\\2"), ("'", " ")]
+    return finishing
+
+
+def _emoji(followed_by: str) -> str:
+    symbols = [symbol for symbol in _characters(_PICTURES) if not symbol.isalnum()]
+    words = WordFinder(Analysis(), False)([symbol + followed_by for symbol in symbols])
+    return _class_of(symbol for symbol, word in zip(symbols, words, strict=True) if word.strip() == symbol)
+
+
+def _characters(spans: Iterable[tuple[int, int]]) -> list[str]:
+    return list(map(chr, chain.from_iterable(range(first, last + 1) for first, last in spans)))
+
+
+def _class_of(characters: Iterable[str]) -> str:
+    """What stands between the brackets of a pattern. The characters come in order."""
+    runs = ([each for _, each in run] for _, run in groupby(enumerate(characters), lambda pair: ord(pair[1]) - pair[0]))
+    return "".join(
+        "-".join(re.sub(r"[][\\^-]", r"\\\g<0>", end) for end in dict.fromkeys([run[0], run[-1]])) for run in runs
+    )

@@ -1,0 +1,75 @@
+"""What each function does, put together from the commands' own steps. Each takes the row of its `arguments`."""
+
+import json
+
+from bowsql.mining.functions import rules
+from bowsql.mining.functions.composing import Composing
+from bowsql.mining.recommend.command import centroid
+from bowsql.pipeline.session import Relation
+from bowsql.questions.pairs import scores_beside
+from bowsql.questions.reader import within_pairs
+from bowsql.questions.search import scores_for
+from bowsql.questions.served import served
+from bowsql.questions.subjects import Subjects, vectors_of
+
+
+def term(session: Composing, arguments: Relation) -> str:
+    asked = _asked(session, _given_text(session, arguments))
+    return session.select("functions/only_term", asked, session.stored.vocabulary)
+
+
+def search(session: Composing, arguments: Relation, subjects: Subjects | None = None) -> str:
+    asked = within_pairs(session, _asked(session, _given_text(session, arguments)), session.stored.vocabulary)
+    return _ranked(session, scores_for(session, session.copy(asked), "bm25", subjects, served(session)), "score")
+
+
+def similar(session: Composing, arguments: Relation, subjects: Subjects | None = None) -> str:
+    own = session.stage("functions/given_documents", arguments, served(session), are_many=False)
+    vector = session.copy(vectors_of(session, subjects, own))
+    return _ranked(session, scores_beside(session, vector, own, served(session), subjects), "similarity")
+
+
+def recommend(session: Composing, arguments: Relation) -> str:
+    liked = session.stage("functions/given_documents", arguments, served(session), are_many=True)
+    vector = centroid(session, vectors_of(session, None, liked))
+    return _ranked(session, scores_beside(session, vector, liked, served(session), None), "similarity")
+
+
+def classify(session: Composing, arguments: Relation, by_label: bool) -> str:
+    stored, text = session.stored, _given_text(session, arguments)
+    vectors = session.stage("questions/typed_vector", _asked(session, text), stored.vocabulary, stored.bowsql_parts)
+    asked = session.stage("functions/to_classify", text, vectors=vectors)
+    model = stored.model_terms, stored.model_labels
+    sums = session.inline("mining/learning/sums", *model, asked=asked, vectors=vectors, by_label=by_label)
+    return session.select("functions/prediction", sums)
+
+
+def _ranked(session: Composing, scores: Relation, measure: str) -> str:
+    documents = session.stored.documents
+    return session.select("questions/ranked", documents, scores=scores, measure=measure, n="max_rows", with_body=False)
+
+
+def _given_text(session: Composing, arguments: Relation) -> Relation:
+    return session.stage("functions/given_text", arguments, session.stored.bowsql_parts)
+
+
+def _asked(session: Composing, texts: Relation) -> Relation:
+    """A text's terms, found without Python."""
+    stored, settings = session.stored, session.settings
+    followed = rules.rules(settings.analysis)
+    if settings.strip_html:
+        texts = session.inline("text/texts", numbered=texts, documents=texts)
+        texts = session.inline("functions/decoded", texts, entities=followed.entities)
+    segments = session.inline(
+        f"engines/{session.engine.dialect.name}/letters",
+        session.inline("functions/segments", texts=texts, rules=followed._asdict()),
+        changes=followed.changes,
+        changes_as_json=json.dumps(followed.changes, ensure_ascii=False),
+        ascii_is_lowered=followed.changes.get("I") == "i",
+    )
+    spellings = session.inline(
+        "functions/spellings", segments=segments, rules=followed._asdict(), stop_words=rules.stop_words(session.state)
+    )
+    tables = stored.vocabulary_words, stored.bowsql_endings, stored.bowsql_synonyms, stored.vocabulary
+    has_synonyms = bool(session.state.longest_synonym)
+    return session.inline("functions/stemmed", spellings, *tables, has_synonyms=has_synonyms).called("asked")

@@ -1,0 +1,2 @@
+-- The one row says whether the database can hold every character.
+select true as holds_unicode
