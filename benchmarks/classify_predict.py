@@ -1,10 +1,13 @@
 """`classify` and `predict` beside scikit-learn's usual route: quality on the test rows, and whole-command time.
 
-python benchmarks/classify_predict.py CORPORA_FOLDER [--repeats 3]
+python benchmarks/classify_predict.py CORPORA_FOLDER [--repeats 3] [--later]
 
 The test rows' label is null in the corpus. A corpus without a split of its own is tested on a seeded third.
 bowsql's time is one command on a built corpus: it measures itself on held-out documents, learns, and stores the model
 and the predictions. scikit-learn's is one process that reads the texts, vectorises, fits once and writes predictions.
+
+--later measures a stored model instead: 9% of the corpus arrives unlabelled, in three adds under standing weights. Those
+predictions are compared with a model's that is learned after a new build.
 """
 
 import argparse
@@ -17,7 +20,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from timing import run
+from timing import print_header, print_row, run
 
 
 class Job(NamedTuple):
@@ -99,6 +102,30 @@ def measure(folder, job, scratch, repeats):
         print(f"| {' | '.join(cells + [f'{each:.2f}' for each in times])} |", flush=True)
 
 
+def measure_later(folder, job):
+    import bowsql
+
+    table = pq.read_table(folder / f"{job.corpus}.parquet", columns=["id", "body", job.column])
+    table = table.filter(pc.field(job.column).is_valid())
+    table = table.take(np.random.default_rng(0).permutation(len(table)))
+    night = len(table) * 3 // 100
+    later = table.slice(0, 3 * night)
+    truth, results = dict(zip(later["id"].to_pylist(), later[job.column].to_pylist(), strict=True)), []
+    with bowsql.connect(":memory:") as corpus:
+        learn = getattr(corpus, job.command)
+        corpus.build(table.slice(len(later)), keep=job.column, language=job.language)
+        learn(job.column)
+        for first in range(0, len(later), night):
+            corpus.add(later.slice(first, night).drop_columns(job.column))
+        results.append(learn(show="predictions"))
+        corpus.build()
+        results.append(learn(job.column))
+    stored, retrained = (figures(job, truth, {row.id: row.prediction for row in rows}) for rows in results)
+    for name in stored:
+        what = f"`{job.command}` {job.corpus} {job.column}"
+        print_row(what, f"{len(later):,}", name, f"{stored[name]:.4f}", f"{retrained[name]:.4f}")
+
+
 def main():
     if sys.argv[1:2] == ["--peer"]:
         peer(*sys.argv[2:])
@@ -106,10 +133,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--repeats", type=int, default=3, help="the best time of this many runs counts")
+    parser.add_argument("--later", action="store_true", help="a stored model on added documents, beside a new one")
+    parser.add_argument("--only", nargs="+", metavar="CORPUS", help="only these corpora")
     arguments = parser.parse_args()
+    jobs = [job for job in JOBS if job.corpus in (arguments.only or [job.corpus])]
+    if arguments.later:
+        print_header("Job", "Added", "Measure", "Stored model", "Learned again")
+        for job in jobs:
+            measure_later(arguments.corpora, job)
+        return
     print("| Job | Measure | bowsql | scikit-learn | Baseline | Build, s | Command, s | scikit-learn, s |")
     print("| --- | --- |" + " ---: |" * 6)
-    for job in JOBS:
+    for job in jobs:
         with tempfile.TemporaryDirectory() as scratch:
             measure(arguments.corpora, job, Path(scratch), arguments.repeats)
 

@@ -119,11 +119,13 @@ def measure_duplicates(corpora, folder, arguments):
         ours = bowsql_command(database, "duplicates", "--min-similarity", threshold, "--output", output)
         rows = [row for row in pq.read_table(output).to_pylist() if row["id"] != row["group_id"]]
         found = describe([row["group_id"] for row in rows], [row["similarity"] for row in rows])
+        bowsql_command(database, "duplicates", "--min-similarity", threshold, "--no-as-written", "--output", output)
+        alone = sum(row["id"] != row["group_id"] for row in pq.read_table(output).to_pylist())
         theirs, peer = None, "not run"
         if not arguments.no_times and (name != "imdb" or arguments.slow_peer):
             theirs = peer_command("duplicates", source, output, threshold)
             peer = describe(read(output, "group_id"), read(output, "similarity"))
-        yield f"duplicates at {threshold}, {name}", found, peer, "", build, ours, theirs
+        yield f"duplicates at {threshold}, {name}", found, peer, f"copies by the cosine alone {alone:,}", build, ours, theirs
 
 
 def measure_recommend(corpora, folder, arguments):
