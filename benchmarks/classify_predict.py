@@ -6,8 +6,8 @@ The test rows' label is null in the corpus. A corpus without a split of its own 
 bowsql's time is one command on a built corpus: it measures itself on held-out documents, learns, and stores the model
 and the predictions. scikit-learn's is one process that reads the texts, vectorises, fits once and writes predictions.
 
---later measures a stored model instead: 9% of the corpus arrives unlabelled, in three adds under standing weights. Those
-predictions are compared with a model's that is learned after a new build.
+--later measures a stored model instead: 9% of the corpus arrives unlabelled, in three adds under standing weights.
+Its predictions are compared with those of a model that is learned after a new build.
 """
 
 import argparse

@@ -125,7 +125,15 @@ def measure_duplicates(corpora, folder, arguments):
         if not arguments.no_times and (name != "imdb" or arguments.slow_peer):
             theirs = peer_command("duplicates", source, output, threshold)
             peer = describe(read(output, "group_id"), read(output, "similarity"))
-        yield f"duplicates at {threshold}, {name}", found, peer, f"copies by the cosine alone {alone:,}", build, ours, theirs
+        yield (
+            f"duplicates at {threshold}, {name}",
+            found,
+            peer,
+            f"copies by the cosine alone {alone:,}",
+            build,
+            ours,
+            theirs,
+        )
 
 
 def measure_recommend(corpora, folder, arguments):

@@ -9,11 +9,14 @@ from bowsql.output.result import Result, counted
 from bowsql.pipeline.registry import partition_column
 from bowsql.pipeline.results import NewResult, check_result_names, save_results
 from bowsql.pipeline.session import Session
+from bowsql.questions.openings import with_openings
 
 COMMENT = (
     "One row is a member of a group of near-copies, scoring {threshold:g} or more against the representative, "
     "whose id is group_id. The copies are the rows where id <> group_id."
 )
+# About what two short names score under --chars when each word has a typo.
+TYPO_SCORE = 0.5
 
 
 def duplicates(session: Session, rules: Rules, n: int | None) -> Result:
@@ -30,7 +33,7 @@ def duplicates(session: Session, rules: Rules, n: int | None) -> Result:
     comment = COMMENT.format(threshold=rules.threshold)
     save_results(session, {"duplicates": NewResult(groups, comment, options=asdict(rules))})
     notes = _findings(len(found.members), totals.group_count, totals.flagged, len(shown), rules.threshold)
-    return Result(shown, notes=notes + _cautions(session, rules, found))
+    return with_openings(session, Result(shown, notes=notes + _cautions(session, rules, found)))
 
 
 def _findings(copies: int, groups: int, flagged: int, shown: int, threshold: float) -> list[str]:
@@ -56,6 +59,10 @@ def _findings(copies: int, groups: int, flagged: int, shown: int, threshold: flo
 
 def _cautions(session: Session, rules: Rules, found: Found) -> list[str]:
     state, notes = session.state, []
+    if session.settings.chars and rules.threshold > TYPO_SCORE:
+        notes.append(
+            f"A typo lowers a short name's score a lot. Try --min-similarity {TYPO_SCORE}, and read the groups."
+        )
     if found.near.reworded:
         notes.append(
             "Kept apart some documents that reach the threshold but differ as written. --no-as-written groups them."

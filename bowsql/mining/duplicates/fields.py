@@ -19,7 +19,7 @@ def twins(session: Session, documents: Relation) -> Relation:
 def column_vectors(session: Session, column: str, documents: Relation) -> Relation:
     """A column's values, weighted by their own statistics. One with no terms is similar only to an equal value."""
     check_analysis(session)
-    unpruned = replace(session.settings, weighting="log-tfidf", min_df=None, max_df=None, max_terms=None)
+    unpruned = replace(session.settings, weighting="log-tfidf", min_df=None, max_df=None, max_terms=None, weight=())
     session = session.under(settings=unpruned)
     values = session.stage(
         "mining/duplicates/values", session.stored.documents, bowsql_documents=documents, column=column

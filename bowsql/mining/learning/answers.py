@@ -10,6 +10,7 @@ from bowsql.pipeline.registry import partition_column
 from bowsql.pipeline.session import Session, timestamp
 from bowsql.pipeline.store import one_row
 from bowsql.questions.new_texts import NewTexts, weigh_texts
+from bowsql.questions.openings import with_openings
 from bowsql.questions.served import served
 
 # What --show takes, and the table that each reads.
@@ -38,7 +39,8 @@ def show_model(session: Session, model: Model, view: str, part: int | None, n: i
         part=part,
         n=n,
     )
-    return Result(rows, unshown=["term", "has_evidence"])
+    result = Result(rows, unshown=["term", "has_evidence"])
+    return with_openings(session, result) if "title" in rows.column_names else result
 
 
 def predict_texts(session: Session, model: Model, texts: NewTexts, n: int | None) -> Result:
@@ -47,7 +49,7 @@ def predict_texts(session: Session, model: Model, texts: NewTexts, n: int | None
     predictions = model.weights(session).predictions(session, asked, vectors)
     rows = session.fetch("mining/learning/show_new", predictions, partition=partition_column(session.settings), n=n)
     notes = [*texts.notes, *prediction_notes(session, predictions, model.column, None)]
-    return Result(rows, notes=notes, unshown=["has_evidence"])
+    return with_openings(session, Result(rows, notes=notes, unshown=["has_evidence"]), texts.documents)
 
 
 def explain_prediction(session: Session, model: Model, document: Document, against: object, n: int | None) -> Result:

@@ -7,6 +7,7 @@ from itertools import count
 
 from bowsql.engines.base import kind_of
 from bowsql.errors import NotFoundError
+from bowsql.mining.functions import define_functions
 from bowsql.output.result import counted
 from bowsql.pipeline.registry import partition_column
 from bowsql.pipeline.results import NewResult, StoredResult, save_results, stored_results
@@ -69,7 +70,7 @@ def models_among(results: Mapping[str, StoredResult]) -> list[Model]:
     """The last learned first."""
     tables: dict[tuple[str, str, str], dict[str, StoredResult]] = {}
     for name, result in results.items():
-        if result.kind in TABLES:
+        if result.kind in TABLES and result.options:
             key = result.options["command"], result.options["column"], name.removeprefix(result.kind)
             tables.setdefault(key, {})[result.kind] = result
     models = [Model(*key, own) for key, own in tables.items()]
@@ -96,7 +97,10 @@ def open_model(session: Session, command: str, column: object) -> Model:
 def save_model(session: Session, command: str, column: str, rows: Mapping[str, Relation]) -> list[str]:
     """Store the tables of each kind, and publish. Returns what to tell the user."""
     models = models_among(stored_results(session))
-    suffixes = {model.column: model.suffix for model in models if model.suffix}
+    # A column keeps its names even when a change of the text settings has emptied its tables.
+    suffixes = {
+        each.column: each.suffix for each in models_among(stored_results(session, emptied_too=True)) if each.suffix
+    }
     results, notes = {}, []
     for last in models:
         if not last.suffix and last.can_predict and last.column not in (column, *suffixes):
@@ -112,13 +116,15 @@ def save_model(session: Session, command: str, column: str, rows: Mapping[str, R
             notes.append(f"The model of {last.column} stays, with its predictions in predictions{suffix}.")
     if suffixes.keys() - {column}:
         suffixes.setdefault(column, _free_suffix(session, column, suffixes))
-        notes.append(f"predictions is always the last learned. That of {column} is also predictions{suffixes[column]}.")
+        notes.append(
+            f"The same rows are in predictions{suffixes[column]}, which a model of another column leaves alone."
+        )
     options = {"command": command, "column": column, "turn": max(map(_turn, models), default=0) + 1}
     for suffix in {"", suffixes.get(column, "")}:
         for kind, comment in TABLES.items():
             results[kind + suffix] = NewResult(rows[kind], comment.format(column=column), kind, options)
     save_results(session, results)
-    return notes
+    return notes + define_functions(session)
 
 
 def column_values(session: Session, column: str, types: Mapping[str, str], ids: Relation | None = None) -> Relation:
@@ -153,8 +159,7 @@ def _turn(model: Model) -> int:
 
 def _free_suffix(session: Session, column: str, in_use: Mapping[str, str]) -> str:
     """The column's name as every engine takes it, with a number if that is taken."""
-    ours = {name for name, result in stored_results(session, emptied_too=True).items() if not result.learned_at}
-    taken = session.engine.objects().keys() - ours
+    taken = session.engine.objects().keys()
     plain = "_" + (re.sub("[^a-z0-9]+", "_", column.lower())[:LONGEST_SUFFIX].strip("_") or "model")
     suffixes = (plain if number == 1 else f"{plain}_{number}" for number in count(1))
     return next(each for each in suffixes if each not in in_use.values() and taken.isdisjoint(k + each for k in TABLES))

@@ -127,3 +127,9 @@ def test_names_agree_by_their_letters(corpus):
     found = corpus.duplicates(corpus.similar(1)[0].similarity)
     assert {row.id: row.group_id for row in found} == {1: 1, 2: 1, 3: 3, 4: 3}
     assert (found[1].extra_words, found[1].missing_words) == ("harborview plumbng", "harbourview plumbing")
+
+
+def test_a_weighted_title_and_a_similar_column(corpus):
+    rows = [{"title": "Algebra", "body": BEFORE, "room": room} for room in ("north hall", "North Hall", "annex")]
+    corpus.build(rows, keep="room", weight="title=2")
+    assert [row.id for row in corpus.duplicates(also_similar="room")] == [1, 2]

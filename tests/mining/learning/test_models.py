@@ -186,3 +186,11 @@ def test_following_and_applying_import_no_solver(tmp_path):
         "print(corpus.classify(text='saws')[0].prediction, {'scipy', 'sklearn'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code, database], text=True) == "tools set()\n"
+
+
+def test_a_column_keeps_its_table_names_after_new_text_settings(learned):
+    learned.predict("price")
+    learned.build(stemmer="none")
+    assert predicted(learned, "predictions_kind") == {}
+    learned.classify("kind")
+    assert predicted(learned, "predictions_kind") == {13: "fruit"}
