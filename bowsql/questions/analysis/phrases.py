@@ -12,7 +12,7 @@ from bowsql.questions.analysis.scope import Scope
 
 def phrases(scope: Scope, n: int | None) -> Result:
     table = find_phrases(scope, n)
-    nothing = "No two words stand side by side in several documents, and more often than by chance."
+    nothing = "No two words, with a space between them, are adjacent in several documents more often than by chance."
     return Result(table, [nothing] * (n != 0 and not len(table)), bars="score")
 
 

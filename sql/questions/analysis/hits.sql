@@ -10,7 +10,8 @@ with keyed as (
 runs as (
     select
         doc, place, piece as first_piece, word as first_word,
-        lead(piece, {{ last }}) over in_order as last_piece,
+        -- A phrase that has a synonym is one token, with spaces in its word.
+        lead(piece + length(word) - length(replace(word, ' ', '')), {{ last }}) over in_order as last_piece,
         lead(word, {{ last }}) over in_order as last_word,
         row_number() over (partition by doc, piece, word order by place) as nth,
         {% for key in keys %}

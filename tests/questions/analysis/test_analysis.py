@@ -227,6 +227,14 @@ def test_context_inside_a_piece_of_text(corpus, body, options, word, expected):
     assert [(row.before, row.hit, row.after) for row in corpus.context(word)] == expected
 
 
+def test_context_and_trends_follow_synonyms(corpus, tmp_path):
+    (tmp_path / "synonyms.txt").write_text("new york => nyc\n")
+    rows = [{"body": body, "year": 2020} for body in ("in New York, today", "NYC again", "new hens of York")]
+    corpus.build(rows, keep="year", synonyms=tmp_path / "synonyms.txt")
+    assert [tuple(row)[2:] for row in corpus.context("nyc")] == [("in", "New York", ", today"), ("", "NYC", "again")]
+    assert corpus.trends("new york", by="year")[0].documents == 2
+
+
 def expected_phrases(rows):
     pairs = Counter()
     for row in rows:
