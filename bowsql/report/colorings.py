@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
@@ -31,7 +31,9 @@ class Coloring:
     marks: list[list[str]] = field(default_factory=list)
 
 
-def read_column(partition: Partition, name: str, sampled: Relation, sample: Sequence[int]) -> Coloring:
+def read_column(
+    partition: Partition, name: str, sampled: Relation, sample: Sequence[int], shown: Callable[[list[str]], list[str]]
+) -> Coloring:
     session = partition.session
     values = session.inline("report/values", partition.members, session.stored.documents, column=name)
     rows = session.rows("report/sampled_values", values, sampled)
@@ -44,7 +46,7 @@ def read_column(partition: Partition, name: str, sampled: Relation, sample: Sequ
         # A word of one document alone says little of a group, and could give that document away.
         if row["documents"] > 1:
             words.setdefault(row["group"], []).append(row["word"])
-    return replace(coloring, marks=[words.get(text, []) for text in _by_size(sizes)[:MOST_LISTED]])
+    return replace(coloring, marks=[shown(words.get(text, [])) for text in _by_size(sizes)[:MOST_LISTED]])
 
 
 def by_column(name: str, texts: Sequence[str | None], sizes: Mapping[str, int] | None = None) -> Coloring:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bowsql.pipeline.lookup import find_column, kept_columns
-from bowsql.pipeline.session import Session
 from bowsql.report import analysis, documents, groups, pairs, solving
 from bowsql.report.colorings import Coloring, read_column, with_order
 from bowsql.report.documents import Document
@@ -54,7 +53,6 @@ def gather(partition: Partition, request: Request) -> Findings:
     timeline = analysis.timeline_of(scope, time) if time else None
     if totals.documents - totals.weightless >= FEWEST_TO_GROUP:
         clusters, topics = clusters or groups.new_clusters(solver), topics or groups.new_topics(solver)
-    groupings = [grouping for grouping in (clusters, topics) if grouping]
 
     session.progress("Finding neighbours", None)
     sample = documents.choose_sample(solved, request.sample, _featured(clusters, closest), seed).tolist()
@@ -65,40 +63,29 @@ def gather(partition: Partition, request: Request) -> Findings:
     typical, compared = clusters.typical if clusters else [], _documents_of(closest.distinct + closest.near_copies)
     named = list(dict.fromkeys(sample + typical + compared + _documents_of(neighbors)))
     details = documents.read_documents(partition, request, vectors, named, excerpted={*sample, *compared})
-    colorings = [(each.coloring(partition.scope(sampled), sample), each.typical) for each in groupings]
-    colorings += [(read_column(partition, name, sampled, sample), []) for name in columns]
+    places = solver.places([doc for doc in sample if details[doc].key_words], all_pairs)
 
-    found = Findings(
+    every_pair = neighbors + closest.distinct + closest.near_copies + (all_pairs or [])
+    withholding = Withholding(session.state.analyzer(), details, every_pair)
+    clusters, topics = (each and each.reworded(withholding.words) for each in (clusters, topics))
+    groupings = [grouping for grouping in (clusters, topics) if grouping]
+    colorings = [(each.coloring(partition.scope(sampled), sample), each.typical) for each in groupings]
+    colorings += [(read_column(partition, name, sampled, sample, withholding.words), []) for name in columns]
+    return Findings(
         totals=totals,
         solved=len(solved),
         sample=sample,
-        places=solver.places([doc for doc in sample if details[doc].key_words], all_pairs),
-        documents=details,
-        neighbors=neighbors,
-        closest=closest,
-        all_pairs=all_pairs,
+        places=places,
+        documents={doc: withholding.document(doc, document) for doc, document in details.items()},
+        neighbors=withholding.pairs(neighbors),
+        closest=replace(
+            closest, distinct=withholding.pairs(closest.distinct), near_copies=withholding.pairs(closest.near_copies)
+        ),
+        all_pairs=all_pairs and withholding.pairs(all_pairs),
         groupings=groupings,
         colorings=[with_order(session, coloring, vectors, sample, first) for coloring, first in colorings],
         phrases=analysis.main_phrases(partition, solver.documents),
         over_time=analysis.over_time(scope, timeline, clusters) if timeline else None,
-    )
-    return _without_whole_bodies(session, found)
-
-
-def _without_whole_bodies(session: Session, found: Findings) -> Findings:
-    closest = found.closest
-    every_pair = found.neighbors + closest.distinct + closest.near_copies + (found.all_pairs or [])
-    withholding = Withholding(session.state.analyzer(), found.documents, every_pair)
-
-    def shown(some: list[pairs.Pair]) -> list[pairs.Pair]:
-        return list(map(withholding.pair, some))
-
-    return replace(
-        found,
-        documents={doc: withholding.document(doc, document) for doc, document in found.documents.items()},
-        neighbors=shown(found.neighbors),
-        closest=replace(closest, distinct=shown(closest.distinct), near_copies=shown(closest.near_copies)),
-        all_pairs=found.all_pairs and shown(found.all_pairs),
     )
 
 

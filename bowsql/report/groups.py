@@ -1,7 +1,7 @@
 """The page's clusters and topics: the stored ones, or else new ones that are not saved."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pyarrow as pa
@@ -23,13 +23,13 @@ class Group:
     # As the page shows it.
     number: int
     size: int
-    words: str
+    words: list[str]
     # Only for the largest clusters.
     typical: int | None
 
     @property
     def label(self) -> str:
-        return group_label(self.number, self.words.split(", "))
+        return group_label(self.number, self.words)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Grouping:
         typical = dict(enumerate(document.doc for document in find_documents(session, ids))) if ids else {}
         # Stored numbers run through all partitions, so the page of one counts its own groups from 1.
         shown = range(1, len(numbers) + 1) if session.settings.partition_by else numbers
-        groups = {n: Group(shown[i], sizes[i], words[i], typical.get(i)) for i, n in enumerate(numbers)}
+        groups = {n: Group(shown[i], sizes[i], words[i].split(", "), typical.get(i)) for i, n in enumerate(numbers)}
         return cls(kind, members, groups, is_stored)
 
     def __len__(self) -> int:
@@ -62,6 +62,9 @@ class Grouping:
     @property
     def typical(self) -> list[int]:
         return [group.typical for group in self.largest.values() if group.typical is not None]
+
+    def reworded(self, change: Callable[[list[str]], list[str]]) -> Self:
+        return replace(self, groups={n: replace(group, words=change(group.words)) for n, group in self.groups.items()})
 
     def valued(self, scope: Scope) -> Relation:
         return scope.by_value(self.members, self.kind)

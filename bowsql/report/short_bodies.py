@@ -5,7 +5,7 @@ Where all that the page says of a document adds up to its body, one of the body'
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
@@ -22,12 +22,14 @@ class Withholding:
             listed[pair.a].update(pair.words, pair.only_a)
             listed[pair.b].update(pair.words, pair.only_b)
         texts = (text for doc, each in short.items() for text in (each.short_body, *_prose(each), *listed[doc]))
-        self._stems = _stems_by_piece(analyzer, list({piece for text in texts for piece in text.split()}))
+        self._analyzer, self._stems = analyzer, _stems_by_piece(analyzer, texts)
+        self._bodies: set[frozenset[str]] = set()
         self._withheld: dict[int, str] = {}
         for doc, document in short.items():
             body = self._read(document.short_body)
             # Stop words are never listed, and a body reads well enough without them.
             telling = [stem for stem, is_stop in body if not is_stop] or [stem for stem, _ in body]
+            self._bodies.add(frozenset(telling))
             shown = Counter(stem for stem, _ in self._read(" ".join(_prose(document))))
             shown.update({stem for stem, _ in self._read(" ".join(listed[doc]))} - shown.keys())
             if telling and Counter(telling) <= shown:
@@ -46,13 +48,21 @@ class Withholding:
             key_words=[word for word in document.key_words if self._allows(word, doc)],
         )
 
-    def pair(self, pair: Pair) -> Pair:
-        return replace(
-            pair,
-            words={word: share for word, share in pair.words.items() if self._allows(word, pair.a, pair.b)},
-            only_a=[word for word in pair.only_a if self._allows(word, pair.a)],
-            only_b=[word for word in pair.only_b if self._allows(word, pair.b)],
-        )
+    def pairs(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [
+            replace(
+                pair,
+                words={word: share for word, share in pair.words.items() if self._allows(word, pair.a, pair.b)},
+                only_a=[word for word in pair.only_a if self._allows(word, pair.a)],
+                only_b=[word for word in pair.only_b if self._allows(word, pair.b)],
+            )
+            for pair in pairs
+        ]
+
+    def words(self, words: list[str]) -> list[str]:
+        """The words of a group that has one document, or only its copies, can be that document's body."""
+        stems = {stem for each in _stems_by_piece(self._analyzer, words).values() for stem, _ in each}
+        return words[:-1] if stems in self._bodies else words
 
     def _read(self, text: str) -> list[tuple[str, bool]]:
         return [stem for piece in text.split() for stem in self._stems[piece]]
@@ -77,8 +87,9 @@ def _prose(document: Document) -> tuple[str, ...]:
     return document.id, document.title, document.excerpt
 
 
-def _stems_by_piece(analyzer: Analyzer, pieces: Sequence[str]) -> dict[str, list[tuple[str, bool]]]:
+def _stems_by_piece(analyzer: Analyzer, texts: Iterable[str]) -> dict[str, list[tuple[str, bool]]]:
     """Each piece's stems, and whether they are stop words."""
+    pieces = list({piece for text in texts for piece in text.split()})
     words_by_piece = [words.split() for words in analyzer.words(pieces)]
     distinct = list({word for words in words_by_piece for word in words})
     read = dict(

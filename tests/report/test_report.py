@@ -166,10 +166,14 @@ def test_a_partition_gets_the_page_of_a_separate_corpus(corpus, tmp_path, stored
 
 
 def test_a_partition_with_stored_topics_and_few_kept_pairs_on_every_engine(anywhere, tmp_path):
-    rows = [row | {"tenant": "ours" if row["id"] % 2 else "secret"} for row in about_subjects(24)]
-    anywhere.build(rows, partition_by="tenant", top_k=1)
+    rows = [
+        row | {"tenant": "ours" if row["id"] % 2 else "secret", "year": 2000 + row["id"] // 12}
+        for row in about_subjects(24)
+    ]
+    anywhere.build(rows, keep="year", partition_by="tenant", top_k=1)
     anywhere.topics(k=3)
-    page = Page(anywhere, tmp_path, partition="ours", color="tenant")
+    page = Page(anywhere, tmp_path, partition="ours", color="tenant", time="year")
+    assert "2000: 6 documents 2001: 6 documents" in page.text
     assert as_sets(page.groups("Topic")) == as_sets({id: id % 3 for id in range(1, 24, 2)})
     assert_true_neighbors(anywhere, page, page.sampled[:1])
     assert "secret" not in page.everything
@@ -183,18 +187,15 @@ def test_text_edited_since_the_build_is_left_out(corpus, tmp_path):
     assert "stale: 1 document" in page.text
 
 
-def test_nothing_of_a_deleted_document_is_served(anywhere, tmp_path):
+def test_nothing_of_a_deleted_document_is_served(corpus, tmp_path):
     rows = [row | {"title": f"Kept {row['id']}", "body": row["body"] + " shared"} for row in about_subjects(9)]
     gone = [{"id": 90 + i, "title": "Secret", "body": f"{rows[0]['body']} {'secret ' * (1 + 9 * i)}"} for i in range(2)]
-    anywhere.build(rows + gone)
-    anywhere.cluster(k=3)
-    anywhere.topics(k=3)
-    assert "secret" in Page(anywhere, tmp_path).everything
-    try:
-        anywhere.sql("delete from documents where id >= 90", write=True)
-    except bowsql.BowsqlError:
-        pytest.skip("This catalog has no DELETE.")
-    page = Page(anywhere, tmp_path)
+    corpus.build(rows + gone)
+    corpus.cluster(k=3)
+    corpus.topics(k=3)
+    assert "secret" in Page(corpus, tmp_path).everything
+    corpus.sql("delete from documents where id >= 90", write=True)
+    page = Page(corpus, tmp_path)
     assert "secret" not in page.everything.lower()
     assert [document["id"] for document in page.documents] == list("012345678")
     assert page.result[0].documents == 9 and "stale: 2 documents" in page.text
@@ -385,13 +386,13 @@ def dated_subjects():
     return [row | {"day": f"2025-0{(m := months[i % 3])[i % len(m)]}-{10 + i % 9}"} for i, row in enumerate(rows)]
 
 
-def test_groups_phrases_and_time_agree_with_the_commands(anywhere, tmp_path):
-    anywhere.build(dated_subjects(), keep=["kind", "day"])
-    page = Page(anywhere, tmp_path, color="kind", time="DAY")
-    marks = [row.word for row in anywhere.keywords("kind", n=8) if row.group == "kind1"]
+def test_groups_phrases_and_time_agree_with_the_commands(corpus, tmp_path):
+    corpus.build(dated_subjects(), keep=["kind", "day"])
+    page = Page(corpus, tmp_path, color="kind", time="DAY")
+    marks = [row.word for row in corpus.keywords("kind", n=8) if row.group == "kind1"]
     assert f"kind1 {', '.join(marks)} 20" in page.text
-    assert " ".join(f"{row.phrase} {row.documents}" for row in anywhere.phrases(n=24)) in page.text
-    trends = anywhere.trends(by="day", per="week")
+    assert " ".join(f"{row.phrase} {row.documents}" for row in corpus.phrases(n=24)) in page.text
+    trends = corpus.trends(by="day", per="week")
     rising = [row for row in trends if row.word == trends[0].word]
     bars = " ".join(f"{row.period}: {counted(row.documents, 'document')}" for row in rising if row.share is not None)
     total, peak = sum(row.documents for row in rising), max(row.share or 0 for row in rising)
@@ -404,9 +405,12 @@ def test_groups_phrases_and_time_agree_with_the_commands(anywhere, tmp_path):
 def test_no_phrase_or_marking_word_gives_a_body_away(corpus, tmp_path):
     rows = [{"body": body, "kind": body[0]} for body in ("red fox", "red fox", "blue hen", "blue hen", "grey owl")]
     corpus.build(rows, keep="kind")
+    corpus.cluster(k=3)
+    corpus.topics(k=3)
     page = Page(corpus, tmp_path, color="kind")
     assert len(corpus.phrases()) == 2 and "red fox" not in page.everything
-    assert page.data["colorings"][-1]["marks"] == [["blue", "hen"], ["fox", "red"], []]
+    assert page.data["colorings"][-1]["marks"] == [["blue"], ["fox"], []]
+    assert not re.search("blue, hen|fox, red|grey, owl", page.everything)
 
 
 def test_a_time_column_without_values_is_declared(corpus, tmp_path):
