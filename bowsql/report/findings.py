@@ -66,7 +66,7 @@ def gather(partition: Partition, request: Request) -> Findings:
     places = solver.places([doc for doc in sample if details[doc].key_words], all_pairs)
 
     every_pair = neighbors + closest.distinct + closest.near_copies + (all_pairs or [])
-    withholding = Withholding(session.state.analyzer(), details, every_pair)
+    withholding = Withholding(session.state, details, every_pair)
     clusters, topics = (each and each.reworded(withholding.words) for each in (clusters, topics))
     groupings = [grouping for grouping in (clusters, topics) if grouping]
     colorings = [(each.coloring(partition.scope(sampled), sample), each.typical) for each in groupings]

@@ -9,13 +9,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from bowsql.pipeline.state import State
 from bowsql.report.documents import Document
 from bowsql.report.pairs import Pair
 from bowsql.text import Analyzer
 
 
 class Withholding:
-    def __init__(self, analyzer: Analyzer, documents: Mapping[int, Document], pairs: Iterable[Pair]) -> None:
+    def __init__(self, state: State, documents: Mapping[int, Document], pairs: Iterable[Pair]) -> None:
+        analyzer = state.analyzer()
         short = {doc: document for doc, document in documents.items() if document.short_body}
         listed = defaultdict(set, {doc: set(document.key_words) for doc, document in short.items()})
         for pair in pairs:
@@ -24,7 +26,7 @@ class Withholding:
         texts = (text for doc, each in short.items() for text in (each.short_body, *_prose(each), *listed[doc]))
         self._analyzer, self._stems = analyzer, _stems_by_piece(analyzer, texts)
         self._bodies: set[frozenset[str]] = set()
-        self._withheld: dict[int, str] = {}
+        self._withheld: dict[int, set[str]] = {}
         for doc, document in short.items():
             body = self._read(document.short_body)
             # Stop words are never listed, and a body reads well enough without them.
@@ -34,7 +36,10 @@ class Withholding:
             shown.update({stem for stem, _ in self._read(" ".join(listed[doc]))} - shown.keys())
             if telling and Counter(telling) <= shown:
                 # A word that leaves the id and the title as they are costs the reader least.
-                self._withheld[doc] = min(reversed(telling), key=lambda stem: self._is_named_by(stem, document))
+                stem = min(reversed(telling), key=lambda stem: self._is_named_by(stem, document))
+                # Runs of characters overlap, so one could be read from the others of its word.
+                words = [dict(self._read(piece)) for piece in document.short_body.split() if state.settings.chars]
+                self._withheld[doc] = next((set(word) for word in reversed(words) if stem in word), {stem})
 
     def document(self, doc: int, document: Document) -> Document:
         if doc not in self._withheld:
@@ -71,7 +76,7 @@ class Withholding:
         return [stem in dict(self._read(name)) for name in (document.id, document.title)]
 
     def _allows(self, text: str, *docs: int) -> bool:
-        withheld = [self._withheld[doc] for doc in docs if doc in self._withheld]
+        withheld = {stem for doc in docs for stem in self._withheld.get(doc, ())}
         return not (withheld and any(stem in withheld for stem, _ in self._read(text)))
 
     def _cut(self, doc: int, text: str) -> str:

@@ -238,6 +238,11 @@ def test_no_short_body_can_be_put_together(tmp_path, bodies, named_by, options):
         assert set(re.findall(r"\w+", body.lower())) - words_about(page, index)
 
 
+def test_runs_of_characters_do_not_spell_a_withheld_word(corpus, tmp_path):
+    corpus.build([{"title": body, "body": body} for body in ("Acme Limited", "Acme Limits")], chars=3)
+    assert words_about(Page(corpus, tmp_path), 0) == {"1", "acme", "_ac", "acm", "cme", "me_"}
+
+
 def test_short_bodies_show_whole_only_on_request(corpus, tmp_path):
     corpus.build([{"title": body, "body": body} for body in ("Ann Lee owes rent", "Bo Chan paid rent")])
     assert [doc["label"] for doc in Page(corpus, tmp_path).documents] == ["Ann Lee owes …", "Bo Chan paid …"]

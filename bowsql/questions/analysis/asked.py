@@ -10,6 +10,7 @@ from bowsql.pipeline.state import State
 from bowsql.pipeline.steps import Step, run_steps
 from bowsql.questions.analysis.scope import Scope
 from bowsql.questions.new_texts import check_analysis, given_texts
+from bowsql.text import is_lone_character
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Asked:
 def read_asked(scope: Scope, words: Sequence[str]) -> Asked:
     session, stored = scope.session, scope.session.stored
     check_analysis(session)
+    if lone := next((word for word in words if is_lone_character(str(word))), None):
+        raise UsageError(f"Terms in this script are pairs, so {lone!r} cannot be counted. Give two or more characters.")
     texts = given_texts(session, words, scope.part)
     given = [texts.numbered, texts.documents, stored.bowsql_synonyms]
     tokens = run_steps(session, token_steps(session.state), given, "tokens")["tokens"]

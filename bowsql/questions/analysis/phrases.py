@@ -1,5 +1,6 @@
 """`phrases`: pairs of words that stand side by side more often than chance would put them."""
 
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
@@ -17,7 +18,9 @@ def phrases(scope: Scope, n: int | None) -> Result:
 
 
 def find_phrases(scope: Scope, n: int | None) -> pa.Table:
-    session, stored = scope.session, scope.session.stored
+    # A phrase is made of words, even where the terms are runs of characters.
+    session = scope.session.under(settings=replace(scope.session.settings, chars=None))
+    stored = session.stored
     numbered = session.stage("questions/analysis/sized", scope.documents, stored.documents).called("numbered")
     chunks = session.rows("text/chunks", numbered)
     steps = [

@@ -219,6 +219,7 @@ def test_context_finds_the_first_of_a_phrase(tenants):
             [("the", "Bank of Wales", ". Bank in Wales")],
         ),
         ("<p>red <b>foxes</b></p>run", {"strip_html": True}, "fox", [("red", "foxes", "run")]),
+        ("Acme Corp, Acme Corporation", {"chars": 3}, "corp", [("Acme", "Corp,", "Acme Corporation")]),
         ("die Straße hier", {}, "strasse", [("die", "Straße", "hier")]),
     ],
 )
@@ -260,10 +261,10 @@ def test_phrases_are_scipys_in_a_partition(tenants):
     assert [row.score for row in result] == pytest.approx(sorted((row.score for row in result), reverse=True))
 
 
-@pytest.mark.parametrize("ngrams", [1, 3])
-def test_a_phrase_is_shown_as_it_is_mostly_written(corpus, ngrams):
+@pytest.mark.parametrize("options", [{}, {"ngrams": 3}, {"chars": 3}])
+def test_a_phrase_is_shown_as_it_is_mostly_written(corpus, options):
     corpus.build(
-        ["United States", "united states.", "unit state", "units state red", "state. Red", "old hen"], ngrams=ngrams
+        ["United States", "united states.", "unit state", "units state red", "state. Red", "old hen"], **options
     )
     assert [(row.phrase, row.documents) for row in corpus.phrases()] == [("united states", 4)]
 
@@ -310,6 +311,7 @@ def test_mistakes_get_a_remedy(cli):
         (["trends", "--by", "stars", "--per", "day"], "holds numbers"),
         (["trends", "--by", "far", "--per", "decade"], "one of day, week"),
         (["trends", "--by", "stars", "--of", "topics", "fox"], "takes no words"),
+        (["context", "电"], "two or more characters"),
         (["context", "the"], "stop word"),
         (["context", "fox", "--width", "-1"], "--width takes"),
         (["phrases", "--into", "documents"], "documents"),
