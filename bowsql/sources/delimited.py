@@ -29,7 +29,9 @@ def open_delimited(file: File, options: SourceOptions, scratch: Scratch) -> Part
         if not (reading := read_head(head, file.name, file.format == "tsv", options)):
             return None
     dialect, header = reading.dialect, Header(reading.rows, file.name, options, scratch, reading.dialect.separator)
-    start, columns = reading.starts[min(header.start, len(reading.rows))], header.columns
+    if header.start > len(reading.rows):
+        raise SourceError(f"{file.name} has fewer rows than --skip-rows, or fewer in its first megabyte.")
+    start, columns = reading.starts[header.start], header.columns
     trimmed = {header.places.get(label) for label in (columns.id, columns.title) if label and label not in columns.body}
 
     def read(positions: list[int]) -> Iterator[pa.RecordBatch]:

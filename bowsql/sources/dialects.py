@@ -6,6 +6,7 @@ cannot name a line. So these patterns pass every row first, and Arrow sees only 
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from bowsql.errors import SourceError
@@ -37,8 +38,9 @@ class Dialect:
 
     def clean_rows(self, must_be_empty: Iterable[bool]) -> re.Pattern[bytes]:
         """Matches a run of rows that Arrow can take as they are: a cell for each column, not all blank."""
-        cells = re.escape(self.separator).join("" if empty else self._clean_cell for empty in must_be_empty)
-        return re.compile(f"(?:{self._not_blank}{cells}{LINE_END})*+".encode())
+        first, *others = ["" if empty else self._clean_cell for empty in must_be_empty]
+        rest = "".join(f"(?:{re.escape(self.separator)}{cell}){{{len(list(run))}}}" for cell, run in groupby(others))
+        return re.compile(f"(?:{self._not_blank}{first}{rest}{LINE_END})*+".encode())
 
     def read_row(self, text: bytes, position: int) -> tuple[list[str] | None, int]:
         """A row's cells and its end, or None and the start of the cell whose quote is wrong or still open."""

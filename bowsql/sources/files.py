@@ -23,11 +23,7 @@ CONTROL_CHARACTERS = re.compile(rb"[\0\x04-\x06\x0e\x10-\x1a]")
 
 
 class UnreadableError(SourceError):
-    """A file that --skip-unreadable passes over. Given no name, the message goes on from the file's name."""
-
-    def __init__(self, message: str, is_predicate: bool = True) -> None:
-        super().__init__(message)
-        self.is_predicate = is_predicate
+    """A file that --skip-unreadable passes over."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +85,9 @@ class File:
         self._check_text(text[:HEAD_BYTES].encode(errors="replace"))
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    def unreadable(self, problem: str) -> UnreadableError:
+        return UnreadableError(f"{self.name} {problem}.")
+
     def too_long(self) -> RefusedError:
         return RefusedError(
             f"{self.name} has too long a document; the limit is {LONGEST_DOCUMENT:,} bytes. "
@@ -101,10 +100,9 @@ class File:
             raise self._not_text()
 
     def _not_text(self) -> UnreadableError:
-        return UnreadableError(
-            f"{self.name} is not {self.encoding} text. Name its encoding with --encoding, such as cp1252 or utf-16, "
-            "or if it is a binary file, its format with --source-format.",
-            is_predicate=False,
+        return self.unreadable(
+            f"is not {self.encoding} text. Name its encoding with --encoding, such as cp1252 or utf-16, "
+            "or if it is a binary file, its format with --source-format"
         )
 
 
@@ -114,5 +112,4 @@ def reporting(name: str) -> Iterator[None]:
         yield
     except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
         cause = (getattr(error, "strerror", None) or str(error)).strip().rstrip(".")
-        message = f"Cannot read {name}: {cause}. Check that the file is whole and readable."
-        raise UnreadableError(message, is_predicate=False) from error
+        raise UnreadableError(f"Cannot read {name}: {cause}. Check that the file is whole and readable.") from error

@@ -31,15 +31,15 @@ def find_header(rows: Rows, options: SourceOptions) -> Guess:
     """Data can say `text` too, so the header must be fuller than the rows above it, or plainly set apart from them."""
     known = set(map(fold, wanted_names(options)))
     fullness, found = list(map(_fullness, rows)), []
-    for number, cells in enumerate(rows):
-        names = len(known.intersection(map(fold, cells)))
-        is_titled_column = max(fullness[: number + 1]) == 1 and "text" not in map(fold, cells)
-        is_apart = (is_titled_column and sum(fullness[:number]) == 1) or (
-            (is_titled_column or names > 1) and not fullness[number - 1]
-        )
-        is_first = number == options.skip_rows or fullness[number] > max(fullness[:number], default=0)
-        if (is_first or is_apart) and holds_body(cells, options):
-            found.append(Guess(number, names))
+    fullest = rows_above = 0
+    for number, (cells, count) in enumerate(zip(rows, fullness, strict=True)):
+        if count and holds_body(cells, options):
+            names, has_gap = len(known.intersection(map(fold, cells))), not fullness[number - 1]
+            is_lone = fullest == count == 1 and "text" not in map(fold, cells)
+            is_apart = (has_gap and (names > 1 or is_lone)) or (is_lone and rows_above == 1)
+            if count > fullest or is_apart or number == options.skip_rows:
+                found.append(Guess(number, names))
+        fullest, rows_above = max(fullest, count), rows_above + bool(count)
     if found:
         # A title may be the one word `Text`.
         first, yields = found[0], fullness[found[0].row] == 1

@@ -47,9 +47,9 @@ def _values(text: IO[str], file: File) -> Iterator[Any]:
 
     def read_more() -> bool:
         nonlocal buffer, position, first_line
-        if len(buffer) - position > LONGEST_VALUE:
+        if (held := len(buffer) - position) > LONGEST_VALUE:
             raise RefusedError(f"{file.name} has a value of over {LONGEST_VALUE >> 20} MB. Save it as JSON Lines.")
-        if block := text.read(max(BLOCK_CHARACTERS, min(len(buffer) - position, LONGEST_DOCUMENT // 2))):
+        if block := text.read(max(BLOCK_CHARACTERS, min(held, LONGEST_VALUE - held + 1))):
             first_line += buffer.count("\n", 0, position)
             buffer, position = buffer[position:] + block, 0
         return bool(block)

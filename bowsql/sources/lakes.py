@@ -40,8 +40,10 @@ def refuse_loose_files(files: Iterable[File]) -> None:
     for table in {above for folder in map(Path.resolve, folders) for above in (folder, *folder.parents)}:
         if is_delta(table):
             raise SourceError(f"These files are part of a Delta table, with its deleted rows. Give its folder: {table}")
-        if (table / ".hoodie").is_dir() or any(table.glob("metadata/*.metadata.json")):
-            raise SourceError(f"{table} is a Hudi or Iceberg table, which bowsql cannot read. Export it as Parquet.")
+        if (table / ".hoodie").is_dir() or (table.name == "data" and any(table.parent.glob("metadata/snap-*.avro"))):
+            raise SourceError(
+                f"{table} is part of a Hudi or Iceberg table, which bowsql cannot read. Export it as Parquet."
+            )
 
 
 def open_delta(file: File, options: SourceOptions, scratch: Scratch) -> Part:

@@ -7,6 +7,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
@@ -28,24 +29,27 @@ QUOTE = re.compile(
 )
 # Outlook marks no lines: the rest of the message is the quote.
 QUOTED_REST = re.compile(
-    r"^(?:-{2,20} ?Original Message ?-{2}|(?:_{10,80}\n)?From: .{1,200}\n(?:Sent|Date): )", re.M | re.I
+    r"^(?:-{2,20} ?Original Message ?-{2}|(?:_{10,80}\n)?From: .{1,200}\n(?:Sent: |Date: .*\n(?:To|Subject): ))",
+    re.M | re.I,
 )
 FORWARDED = re.compile(r"\s*(?:fwd?|wg|tr|rv):", re.IGNORECASE)
 LONGEST_HEADER = 20_000
 
 
 def read_eml(file: File) -> dict[str, Any]:
-    return _document(file.read_bytes(), file.encoding)
+    return _document(file.read_bytes(), file)
 
 
-def read_mbox(file: File) -> Iterator[dict[str, Any]]:
+def read_mbox(file: File, faults: list[UnreadableError]) -> Iterator[dict[str, Any]]:
     """A message's id is a digest of it, which holds when the mailbox is saved again with more messages or fewer."""
     seen = set()
     for number, message in enumerate(_messages(file), start=1):
         try:
-            document = _document(ESCAPED_FROM.sub(rb"\1", message), file.encoding)
+            document = _document(
+                ESCAPED_FROM.sub(rb"\1", message), replace(file, name=f"{file.name} (message {number:,})")
+            )
         except UnreadableError as error:
-            yield {"error": UnreadableError(f"(message {number:,}) {error}")}
+            faults.append(error)
             continue
         identity = document | {"body": None} if document["message_id"] else document
         if (digest := sha256(ascii(identity).encode()).hexdigest()[:16]) not in seen:
@@ -67,19 +71,20 @@ def _messages(file: File) -> Iterator[bytes]:
                 if len(message) > LONGEST_DOCUMENT:
                     raise file.too_long()
             elif line.strip():
-                raise UnreadableError("is no mailbox, since it does not open with a `From ` line")
+                raise file.unreadable("is no mailbox, since it does not open with a `From ` line")
     yield from [bytes(message)] if message else []
 
 
-def _document(data: bytes, encoding: str) -> dict[str, Any]:
+def _document(data: bytes, file: File) -> dict[str, Any]:
+    encoding = file.encoding
     try:
         message = email.message_from_bytes(data.removeprefix(BOM_UTF8).lstrip())
     except RecursionError as error:
-        raise UnreadableError("has parts that are nested too deeply") from error
+        raise file.unreadable("has parts that are nested too deeply") from error
     if not message.keys():
-        raise UnreadableError("has no headers, so it is no e-mail")
+        raise file.unreadable("has no headers, so it is no e-mail")
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
-        raise UnreadableError("is encrypted")
+        raise file.unreadable("is encrypted")
     headers = {name.lower(): value for name, value in message.raw_items()}
     subject, sender, recipients, message_id = (
         _header(headers.get(name, ""), encoding) for name in ("subject", "from", "to", "message-id")

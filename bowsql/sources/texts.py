@@ -65,32 +65,25 @@ def _named_from(folder: str, file: File) -> File:
 
 def _readable(files: list[File], options: SourceOptions, scratch: Scratch) -> Iterator[Document]:
     """All the files are tried, so that one message can name every one that fails."""
-    faults = []
+    faults: list[UnreadableError] = []
     for file in files:
         try:
-            for document in _documents(file):
-                if "error" in document:
-                    faults.append(f"{file.name} {document['error']}")
-                else:
-                    yield dict(file.constants) | {"id": file.id} | document
+            yield from (dict(file.constants) | {"id": file.id} | document for document in _documents(file, faults))
         except UnreadableError as error:
-            faults.append(f"{file.name} {error}" if error.is_predicate else str(error))
+            faults.append(error)
     if faults:
-        lines = [
-            *faults[:MOST_FILES_NAMED],
-            *[f"{len(faults) - MOST_FILES_NAMED:,} more"] * (len(faults) > MOST_FILES_NAMED),
-        ]
-        named = "; ".join(line.rstrip(".") for line in lines)
+        more = len(faults) - MOST_FILES_NAMED
+        named = " ".join(map(str, faults[:MOST_FILES_NAMED])) + f" And {more:,} more." * (more > 0)
         if not options.skip_unreadable:
-            raise SourceError(f"{named}. To load the rest, give --skip-unreadable.")
-        scratch.notes.append(f"Skipped as unreadable: {named}.")
+            raise SourceError(f"{named} To load the rest, give --skip-unreadable.")
+        scratch.notes.append(f"Skipped as unreadable: {named}")
 
 
-def _documents(file: File) -> Iterator[Document]:
+def _documents(file: File, faults: list[UnreadableError]) -> Iterator[Document]:
     if file.format in ("eml", "mbox"):
         from bowsql.sources import mail
 
-        yield from mail.read_mbox(file) if file.format == "mbox" else [mail.read_eml(file)]
+        yield from mail.read_mbox(file, faults) if file.format == "mbox" else [mail.read_eml(file)]
         return
     if file.format in ("pdf", "docx"):
         from bowsql.sources import office

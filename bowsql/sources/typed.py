@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC
 from unicodedata import normalize
 
@@ -41,7 +42,7 @@ class TypedColumn:
         differences: dict[frozenset[str], str] = {}
         fractional: set[str] = set()
         for column in columns:
-            if self._is_ready(column):
+            if self._as_is(column) is not None:
                 fractional.update(() if pa.types.is_integer(column.type) else self._fitting)
                 continue
             for text in convert(column, TEXT).unique().drop_null().to_pylist():
@@ -59,19 +60,23 @@ class TypedColumn:
             self.type = pa.float64()
 
     def convert(self, column: pa.Array) -> pa.Array:
-        if self._is_ready(column):
-            return convert(column, self.type)
+        if (ready := self._as_is(column)) is not None:
+            return ready
         texts = convert(column, TEXT).dictionary_encode()
         values = [self._read(text, self._fitting[0]) for text in texts.dictionary.to_pylist()]
         if self.type == pa.float64():
             values = [value if value is None else float(str(value)) for value in values]
         return pa.array(values, self.type).take(texts.indices)
 
-    def _is_ready(self, column: pa.Array) -> bool:
-        is_number = (
-            pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
-        )
-        return self.kind == "text" or (self.kind == "number" and is_number)
+    def _as_is(self, column: pa.Array) -> pa.Array | None:
+        """The converted column, if it has no spelling to settle: it holds numbers already, or ISO dates."""
+        is_number = any(test(column.type) for test in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal))
+        if self.kind == "text" or (self.kind == "number" and is_number):
+            return convert(column, self.type)
+        if self.kind != "number" and "%" not in self._fitting[0]:
+            with suppress(pa.ArrowInvalid):
+                return convert(column, TEXT).cast(self.type)
+        return None
 
     def _readings(self, text: str) -> dict[str, object]:
         values = {}

@@ -15,6 +15,7 @@ SELF_CLOSING = re.compile(r"<([A-Za-z][\w:-]*+)[^<>]*+(?<=/)>")
 NESTING_TAG = re.compile(
     r"(?i)<(/?)(?!(?:[bh]r|img|input|link|meta|p|li|t[dhr]|script|style)\b)([a-z][^\s<>/]*+)[^<>]*+>"
 )
+STYLES = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
 DEEPEST = 1000
 
 
@@ -43,6 +44,9 @@ def _flattened(html: str) -> str:
         name = tag[2].lower()
         step = -(depths[name] > 0) if tag[1] else 1
         depths[name], depth = depths[name] + step, depth + step
-        return tag[0] if max(depth, depth - step) <= DEEPEST else "<br>" * (f" {name}," in BLOCKS)
+        if max(depth, depth - step) > DEEPEST:
+            return "<br>" * (f" {name}," in BLOCKS)
+        # The parser opens unclosed styles again in every paragraph, but at most three that are alike.
+        return f"<{tag[1]}{name}>" if name in STYLES and "hidden" not in tag[0] else tag[0]
 
     return NESTING_TAG.sub(kept, html)

@@ -2,7 +2,9 @@
 
 import gzip
 import mailbox
+import re
 import zipfile
+import zlib
 from datetime import datetime
 from email.message import EmailMessage
 
@@ -60,6 +62,16 @@ def test_word_gives_tables_and_insertions_but_no_deletions(load, tmp_path):
             )
     (row,) = load(tmp_path / "d.docx").to_pylist()
     assert (row["title"], row["body"]) == ("Fox survey", "Fox survey\nunbelievable\tfox\nnew\nhen\nowl")
+
+
+def test_a_pdf_page_that_unzips_past_the_limit(load, write):
+    pytest.importorskip("pypdfium2")
+    packed = zlib.compress(b"BT /F 1 Tf (fox) Tj ET " * 2_000_000, 1).decode("latin-1")
+    page = re.sub(
+        r"(?s)/Length \d+ >>.*endstream", lambda _: f"/Filter /FlateDecode >>\nstream\n{packed}\nendstream", pdf([])
+    )
+    with pytest.raises(SourceError, match="unzips to over 30,000,000 bytes"):
+        load(write("d.pdf", page.encode("latin-1")))
 
 
 def test_every_unreadable_file_is_named_and_the_rest_can_be_loaded(load, write, tmp_path):
@@ -123,6 +135,11 @@ def test_a_message_gives_its_subject_date_and_sender(load, write):
 def test_quoted_replies_are_left_out_unless_forwarded(load, write, body):
     assert load(write("d.eml", bytes(mail(body))))["body"].to_pylist() == ["On the hook."]
     assert "Where?" in load(write("d.eml", bytes(mail(body, "Fwd: Keys"))))["body"][0].as_py()
+
+
+def test_an_itinerary_is_no_quote(load, write):
+    body = "Your trip\nFrom: Paris\nDate: Monday\nSeat: 4"
+    assert load(write("d.eml", bytes(mail(body))))["body"].to_pylist() == [body]
 
 
 @pytest.mark.parametrize("header", [b"", b"Content-Type: text/plain; charset=unknown-8bit\n", b"Date: never\n"])

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bowsql.errors import RefusedError, SourceError
+from bowsql.errors import SourceError
 from bowsql.sources import SourceOptions, choose_columns
 
 SCRIPT = """
@@ -64,6 +64,7 @@ NESTED = {
     "divs.html": "<div>" * 160_000,
     "closed.html": "<div>" * 80_000 + "</div>" * 80_000,
     "strays.html": "<ul><li></b>" * 80_000,
+    "styles.html": "".join(f"<p><b id={number}>" for number in range(60_000)),
     "headings.html": "<h1><div>" * 80_000,
     "quotes.eml": "Subject: a\n\n" + "On wrote " * 100_000,
 }
@@ -109,8 +110,8 @@ def test_a_stray_cell_in_opendocument(load, tmp_path):
 def test_a_word_file_that_unzips_past_the_limit(load, tmp_path):
     pytest.importorskip("docx")
     with zipfile.ZipFile(tmp_path / "d.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        file.writestr("word/document.xml", b" " * 101_000_000)
-    with pytest.raises(RefusedError, match="the limit is"):
+        file.writestr("word/document.xml", b" " * 31_000_000)
+    with pytest.raises(SourceError, match="unzips to over"):
         load(tmp_path / "d.docx")
 
 

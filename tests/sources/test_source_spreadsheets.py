@@ -49,3 +49,13 @@ def test_errors_list_the_choices(load, workbook, write):
         load(workbook, body=("review",))
     with pytest.raises(SourceError, match="as a workbook"):
         load(write("other.xlsx", "id,body\n"))
+
+
+def test_a_table_far_down_with_spilled_text(load, tmp_path):
+    book = openpyxl.Workbook()
+    for cell, value in {"C200": "id", "D200": "body", "C201": 1, "D201": "at", "E201": 12, "F201": "sharp"}.items():
+        book.active[cell] = value
+    book.save(tmp_path / "d.xlsx")
+    with pytest.raises(SourceError, match=r"row 201: '12' is in a column with no name.*--spilled join"):
+        load(tmp_path / "d.xlsx")
+    assert load(tmp_path / "d.xlsx", spilled="join")["body"].to_pylist() == ["at 12 sharp"]
