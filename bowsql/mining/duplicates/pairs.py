@@ -24,6 +24,8 @@ MOST_STORED_PAIRS_PER_DOCUMENT = 32
 # A mean of cosines is rounded once, and each cosine by itself.
 ROUNDING = 2e-9
 SMALLEST_SAMPLE = 32
+# Where the cosine names so many pairs that differ as written, the search goes by the wording instead.
+MOST_REWORDED_PER_DOCUMENT = 20
 
 
 class Pairs(NamedTuple):
@@ -57,6 +59,7 @@ class NearCopies:
         self.texts = Texts(session)
         # How many pairs the cosines have named so far, and how many of those differed as written.
         self.listed = self.reworded = 0
+        self._by_wording = False
 
         partitions = session.matching(stored.bowsql_documents, among, part="part") if among else stored.bowsql_documents
         twins = session.copy(fields.twins(session, among or partitions)) if rules.as_written else None
@@ -103,7 +106,18 @@ class NearCopies:
         found = self._placed(*self._fetch(self._passing(scores)))
         session.drop(scores, *listed)
         self.listed += len(found.score)
-        return self._as_written(found)
+        agreeing, unsettled = self._as_written(found), int(self.unsettled.sum())
+        reworded = len(found.score) - len(agreeing.score)
+        is_costly = reworded / possible * unsettled / 2 > MOST_REWORDED_PER_DOCUMENT and reworded > SMALLEST_SAMPLE
+        if is_costly and reworded > 10 * len(agreeing.score):
+            self._search_by_wording()
+        return agreeing
+
+    def _search_by_wording(self) -> None:
+        if not self._by_wording:
+            places = np.flatnonzero(self.unsettled)
+            self._vectors = self._combined([self.texts.vectors(self.docs[places])], places)
+            self._by_wording, self._floor = True, max(self._rules.threshold**2 - ROUNDING, ROUNDING / 2)
 
     def _order(self, partitions: Relation, twins: Relation | None) -> pa.Table:
         session, rules = self._session, self._rules
@@ -141,7 +155,7 @@ class NearCopies:
     def _passing(self, pairs: Relation) -> Relation:
         """Those of the pairs that reach the threshold in every field. The body comes last, to give the score."""
         session = self._session
-        for field in self._fields if self._columns else ():
+        for field in self._fields if self._columns or self._by_wording else ():
             pairs = session.copy(cosines(session, field, None, self._rules.threshold, candidates=pairs))
         return pairs
 

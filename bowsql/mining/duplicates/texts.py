@@ -1,12 +1,15 @@
 """The bodies of the documents that turn up in pairs, fetched once each and compared as they are written."""
 
+from collections import Counter
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError
 from bowsql.mining.duplicates import wording
-from bowsql.pipeline.session import Session
+from bowsql.pipeline.session import Relation, Session
 
 Docs = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -51,6 +54,18 @@ class Texts:
         found = {(i, j): (None, None) if i == j else wording.differences(words[i], words[j]) for i, j in set(pairs)}
         names = enumerate(("extra_words", "missing_words"))
         return {name: pa.array([found[pair][side] for pair in pairs], pa.string()) for side, name in names}
+
+    def vectors(self, docs: Docs) -> Relation:
+        """A scratch table of vectors whose cosine is the share of adjacent words that two texts have in common."""
+        numbers, _ = self._numbered(docs, docs)
+        words, term_of, terms = self._read(numbers, numbers), dict[tuple[wording.Words, int], int](), []
+        for number in numbers.tolist():
+            pairs = Counter(pairwise(wording.letters(words[number]) if self._session.settings.chars else words[number]))
+            repeats = ((pair, nth) for pair, times in pairs.items() for nth in range(times))
+            terms.append(np.array([term_of.setdefault(each, len(term_of)) for each in repeats], np.int32))
+        sizes = np.array(list(map(len, terms)))
+        cells = docs.repeat(sizes), np.concatenate(terms), (sizes**-0.5).repeat(sizes)
+        return self._session.load("vectors", pa.table(list(cells), ["bowsql_doc", "bowsql_term", "freq_norm"]))
 
     def _numbered(self, a: Docs, b: Docs) -> tuple[Numbers, Numbers]:
         docs = np.union1d(a, b)

@@ -57,12 +57,16 @@ def agree(a: Words, b: Words, share: float, by_letter: bool) -> bool:
         return True
     own, other = _without_shared_ends(a, b)
     if by_letter:
-        a, b = ("", *"".join(a), ""), ("", *"".join(b), "")
-    mine, theirs = (Counter(pairwise(each)) for each in ((a, b) if by_letter else (own, other)))
-    shared = len(a) - 1 - (mine - theirs).total()
-    if shared < share * math.sqrt((len(a) - 1) * (len(b) - 1)) - 1e-9:
+        a, b = letters(a), letters(b)
+    spare = len(a) - 1 - share * math.sqrt((len(a) - 1) * (len(b) - 1)) + 1e-9
+    mine, theirs = (a, b) if by_letter else (own, other)
+    if len(mine) - 1 > spare and (Counter(pairwise(mine)) - Counter(pairwise(theirs))).total() > spare:
         return False
-    return not (len(own) == len(other) and Counter(own) == Counter(other)) and not _differ_in_a_mark(own, other)
+    return not (len(own) == len(other) and sorted(own) == sorted(other)) and not _differ_in_a_mark(own, other)
+
+
+def letters(words: Words) -> Words:
+    return "", *"".join(words), ""
 
 
 def differences(a: Words, b: Words) -> tuple[str | None, str | None]:
@@ -70,6 +74,8 @@ def differences(a: Words, b: Words) -> tuple[str | None, str | None]:
     if a == b:
         return None, None
     own, other = _without_shared_ends(a, b)
+    if set(own[1:-1]).isdisjoint(other[1:-1]):
+        return _shown([own[1:-1]], False), _shown([other[1:-1]], False)
     is_cut = max(len(own), len(other)) > MOST_SEARCHED_WORDS
     edits = SequenceMatcher(None, own[:MOST_SEARCHED_WORDS], other[:MOST_SEARCHED_WORDS]).get_opcodes()
     # The last edit of texts that were cut may be no more than the cut.
@@ -120,6 +126,8 @@ def _without_shared_ends(a: Words, b: Words) -> tuple[Words, Words]:
 
 def _differ_in_a_mark(a: Words, b: Words) -> bool:
     """Whether the same two words follow each other in both, but with another negation, sign or symbol."""
+    if "".join(a + b).isalnum() and NEGATIONS.isdisjoint(a + b):
+        return False
     own, other = Counter(_marked_pairs(a)), Counter(_marked_pairs(b))
     return not {pair[:2] for pair in own - other}.isdisjoint(pair[:2] for pair in other - own)
 

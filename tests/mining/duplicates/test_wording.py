@@ -121,6 +121,15 @@ def test_too_many_comparisons_are_refused(corpus, monkeypatch):
         corpus.duplicates()
 
 
+def test_texts_that_only_the_cosine_takes_for_copies_are_not_all_compared(corpus, monkeypatch):
+    monkeypatch.setattr(texts, "MOST_COMPARISONS", 0)
+    orders = [f"order {number} shipped" for number in range(600)]
+    letters = [f"{BEFORE} {word} {AFTER}" for word in ("a", "the", "a")] * 4
+    corpus.build([*orders, "Order 7 shipped!", *letters], min_df=3)
+    found = {row.id: row.group_id for row in corpus.duplicates()}
+    assert found == {8: 8, 601: 8} | dict.fromkeys(range(602, 614), 602)
+
+
 def test_names_agree_by_their_letters(corpus):
     names = ["Harbourview Plumbing", "Harborview Plumbng", "J.K.L. Freight", "JKL Freight", "C++ Works", "C# Works"]
     corpus.build(names, preset="names")
@@ -133,3 +142,14 @@ def test_a_weighted_title_and_a_similar_column(corpus):
     rows = [{"title": "Algebra", "body": BEFORE, "room": room} for room in ("north hall", "North Hall", "annex")]
     corpus.build(rows, keep="room", weight="title=2")
     assert [row.id for row in corpus.duplicates(also_similar="room")] == [1, 2]
+
+
+@settings(max_examples=300)
+@given(*[st.lists(st.sampled_from(["ant", "bee", "not", "$", "-5"]), max_size=6)] * 2)
+def test_what_is_not_shown_as_different_is_the_same(a, b):
+    extra, missing = (
+        Counter((words or "").replace(",", "").split()) for words in differences(" ".join(a), " ".join(b))
+    )
+    assert extra <= Counter(a) and missing <= Counter(b)
+    assert Counter(a) - extra == Counter(b) - missing
+    assert bool(extra or missing) == (a != b)
