@@ -223,6 +223,11 @@ class MySQL(Target):
                 self.connection.exec_driver_sql(f"rename table {listed}")
         self._drop(*old.values())
 
+    def _load(self, into: sa.Table, batch: pa.RecordBatch) -> None:
+        """Plain tuples, which cost less than named parameters."""
+        insert = f"insert into {self._quoted(into.name)} values ({', '.join(['%s'] * len(into.c))})"
+        self.connection.exec_driver_sql(insert, list(zip(*batch.to_pydict().values(), strict=True)))
+
 
 TARGETS: dict[str, type[Target]] = {
     "sqlite": SQLite,

@@ -2,4 +2,5 @@ from bowsql.dbt import neighbors
 
 
 def model(dbt, session):
-    return neighbors(dbt, session, dbt.ref("tickets"), id="ticket_id", title="subject", body="description", top_k=3)
+    tickets = dbt.ref("tickets")
+    return neighbors(dbt, session, tickets, id="ticket_id", title="subject", body="description", keep="team", top_k=3)
