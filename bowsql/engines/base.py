@@ -226,10 +226,12 @@ class Engine(ABC):
         """As `load`, for rows that are only checked and copied, so the planner need know nothing about them."""
         return self.load(name, schema, batches)
 
-    def run_with_functions(self, analyzer: Analyzer, source: str, steps: "FunctionSteps") -> dict[str, str]:
-        """Run the scripts that call Python. `steps` stages them from `source` on an engine and returns its tables."""
+    def run_with_functions(
+        self, analyzer: Analyzer, given: Mapping[str, str], steps: "FunctionSteps"
+    ) -> dict[str, str]:
+        """Run scripts where they can call Python. `steps` takes that engine and its relations, and returns others."""
         with self.functions(analyzer):
-            return steps(self, source)
+            return steps(self, given)
 
     def run_kernel(self, job: BlockJob, progress: Callable[[float], None]) -> str:
         """The kernel's pairs in a scratch table. The weights come to the client, two blocks at a time."""
@@ -331,7 +333,7 @@ class Engine(ABC):
             self.drop(relation)
 
 
-FunctionSteps = Callable[[Engine, str], dict[str, str]]
+FunctionSteps = Callable[[Engine, Mapping[str, str]], dict[str, str]]
 PAIR_SCHEMA = pa.schema([("adoc", pa.int32()), ("bdoc", pa.int32()), ("similarity", pa.float64())])
 
 

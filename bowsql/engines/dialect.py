@@ -68,7 +68,7 @@ class PostgresDialect(Dialect):
     name = "postgres"
     default_schema = "public"
     publishing_note = "All of this is one transaction. A rebuild fills temporary tables, then writes what differs."
-    functions_note = Dialect.functions_note + " The steps that call them run on the client, which copies the rows back."
+    functions_note = Dialect.functions_note + " The steps from the texts to their counts run on the client."
     _tuned: ClassVar[Mapping[str, str]] = {"build/81_candidate_scores": "engines/postgres/81_candidate_scores"}
 
     def quote(self, name: str) -> str:

@@ -55,11 +55,11 @@ def run_steps(session: Session, steps: Sequence[Step], given: Iterable[Relation]
         for group in [list(run)] if calls_python else ([step] for step in run):
             if group[0].doing:
                 session.progress(group[0].doing, None)
-            results = _with_python(session, group, known) if calls_python else [_run(session, group[0], known)]
-            known |= {each.name: each for each in results}
-            made += results
             del waiting[: len(group)]
             needed = {*wanted.split(), *(name for step in waiting for name in step.reads.split())}
+            results = _with_python(session, group, known, needed) if calls_python else [_run(session, group[0], known)]
+            known |= {each.name: each for each in results}
+            made += results
             # A subquery holds the names of the tables that it reads.
             in_use = " ".join(known[name] for name in needed & known.keys())
             session.drop(*(each for each in made if each not in in_use))
@@ -75,13 +75,15 @@ def _run(session: Session, step: Step, known: Relations) -> Relation:
     return session.produce(step.makes, rows) if step.rows is Rows.STORED else rows
 
 
-def _with_python(session: Session, steps: Sequence[Step], known: Relations) -> list[Relation]:
-    """These run wherever the engine can call Python, and read nothing but the first one's input and each other."""
+def _with_python(session: Session, steps: Sequence[Step], known: Relations, needed: set[str]) -> list[Relation]:
+    """These run wherever the engine can call Python. What they read goes there, and what is `needed` comes back."""
 
-    def run_on(host: Engine, source: str) -> dict[str, str]:
-        given = Relation(steps[0].reads, source)
-        return dict(run_steps(replace(session, engine=host), plain, [given], " ".join(step.makes for step in steps)))
+    def run_on(host: Engine, given: Mapping[str, str]) -> dict[str, str]:
+        relations = [Relation(name, rows) for name, rows in given.items()]
+        wanted = " ".join(sorted(needed & {step.makes for step in steps}))
+        return dict(run_steps(replace(session, engine=host), plain, relations, wanted))
 
     plain = [replace(step, calls_python=False) for step in steps]
-    made = session.engine.run_with_functions(session.state.analyzer(), known[steps[0].reads], run_on)
+    read = {name: known[name] for step in steps for name in step.reads.split() if name in known}
+    made = session.engine.run_with_functions(session.state.analyzer(), read, run_on)
     return [Relation(name, rows) for name, rows in made.items()]

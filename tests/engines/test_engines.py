@@ -52,7 +52,7 @@ def test_the_recipe_matches_its_reference_on_every_pair(anywhere):
     "settings",
     [
         {"top_k": 1, "method": "kernel", "ngrams": 2, "strip_html": True, "max_terms": 60},
-        {"top_k": 2, "method": "sql", "language": "russian", "weighting": "bm25", "max_df": "1/3"},
+        {"top_k": 2, "method": "sql", "language": "russian", "weighting": "bm25", "max_df": "1/3", "weight": "title=2"},
     ],
     ids=["kernel", "sql"],
 )

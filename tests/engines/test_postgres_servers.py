@@ -38,7 +38,7 @@ def readable(client, schema):
 
 def test_a_database_that_is_not_utf8(new_database, corpus):
     engine = alchemy(new_database("encoding 'LATIN1' locale 'C' locale_provider libc"))
-    long_piece = "crème-brûlée/" * 6
+    long_piece = "crème-brûlée/" * 7
     documents = [{"id": "é", "body": f"café {long_piece}"}, {"id": "e", "body": "Café crème"}]
     with engine.begin() as connection:
         theirs = bowsql.connect(connection)

@@ -1,15 +1,12 @@
 """Rows between PostgreSQL and Arrow."""
 
 import json
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import psycopg
 import pyarrow as pa
 
-BATCH_ROWS = 65536
 _ARROW_TYPES = {
     "bool": pa.bool_(),
     "int2": pa.int16(),
@@ -46,13 +43,6 @@ def copy_weights(connection: psycopg.Connection[Any], select: str) -> pa.Table:
             data += chunk
     rows = np.frombuffer(memoryview(data)[_COPY_HEADER:-_COPY_TRAILER], _WEIGHT_ROW)
     return pa.table({name: rows[name].astype(rows[name].dtype.newbyteorder("=")) for name in ("doc", "term", "weight")})
-
-
-def copy_texts(connection: psycopg.Connection[Any], relation: str, column: str) -> Iterator[pa.RecordBatch]:
-    with connection.cursor().copy(f"copy {relation} ({column}) to stdout".encode()) as copy:
-        rows = copy.rows()
-        while texts := [row[0] for row in islice(rows, BATCH_ROWS)]:
-            yield pa.record_batch({column: pa.array(texts, pa.string())})
 
 
 def copy_in(connection: psycopg.Connection[Any], relation: str, batch: pa.RecordBatch) -> None:

@@ -1,4 +1,4 @@
-"""PostgreSQL, under an ordinary role. It cannot call Python, so the client analyses the distinct pieces of text."""
+"""PostgreSQL, under an ordinary role. It cannot call Python, so the client finds and counts the words."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
@@ -19,6 +19,7 @@ from bowsql.engines.resources import Resources
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, RefusedError, UsageError, without_password
 from bowsql.text import Analyzer
 
+TEXTS_AT_A_TIME = 5000
 WORK_MEMORY = 256 * 2**20
 
 
@@ -159,15 +160,15 @@ class PostgresEngine(Engine):
     def functions(self, analyzer: Analyzer) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def run_with_functions(self, analyzer: Analyzer, source: str, steps: FunctionSteps) -> dict[str, str]:
+    def run_with_functions(self, analyzer: Analyzer, given: Mapping[str, str], steps: FunctionSteps) -> dict[str, str]:
+        """They run in a DuckDB on the client."""
         with closing(DuckDBEngine(":memory:", None, self.resources)) as client, client.transaction(write=True):
-            pieces = copying.copy_texts(self._connection, source, "piece")
-            made = client.run_with_functions(
-                analyzer, client.load("pieces", pa.schema({"piece": pa.string()}), pieces), steps
-            )
-            tables = {name: client.fetch(f"select * from {relation}") for name, relation in made.items()}
-        # Terms order by their bytes, whatever the database's collation.
-        return {name: self.load(name, rows.schema, rows.to_batches(), ' collate "C"') for name, rows in tables.items()}
+            sent = {name: client.load(name, *_rows_of(self, rows, TEXTS_AT_A_TIME)) for name, rows in given.items()}
+            made = client.run_with_functions(analyzer, sent, steps)
+            # Terms order by their bytes, whatever the database's collation.
+            return {
+                name: self.load(name, *_rows_of(client, rows, 2**17), ' collate "C"') for name, rows in made.items()
+            }
 
     def create_schema(self) -> None:
         # Even `if not exists` needs the right to create schemas.
@@ -234,6 +235,11 @@ class PostgresEngine(Engine):
         except (psycopg.Error, sa.exc.SQLAlchemyError) as error:
             # The driver's own error may hold the password, so it is not chained.
             raise _explain(getattr(error, "orig", error), self._url) from None
+
+
+def _rows_of(engine: Engine, relation: str, at_a_time: int) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+    select = f"select * from {relation} r"
+    return engine.fetch(f"{select} limit 0").schema, engine.stream(select, at_a_time)
 
 
 def _create_engine(url: str) -> sa.Engine:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,7 +31,11 @@ def count_terms(session: Session, numbered: Relation, documents: Relation, are_f
     # A text from outside the corpus may have only a body.
     fields = dict(session.settings.fields)
     lacking = list(fields.keys() - session.engine.columns(documents).keys()) if fields else []
-    return Counted(**run_steps(session, counting_steps(session.state, chunks, lacking), given, "forms counts"))
+    # Counting beside the functions spares an engine that cannot call them from joining every word to its term.
+    steps = [
+        replace(step, calls_python=step.makes != "texts") for step in counting_steps(session.state, chunks, lacking)
+    ]
+    return Counted(**run_steps(session, steps, given, "forms counts"))
 
 
 def counting_steps(state: State, chunks: Sequence[Any] = (), lacking: Sequence[str] = ()) -> list[Step]:
