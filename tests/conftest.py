@@ -19,6 +19,15 @@ if os.environ.get("BOWSQL_TEST_AS_LARGE"):
     # Small corpora then take the paths of large ones: the kernel, work in blocks, and threaded products.
     DuckDBEngine.plain_join_rows, DuckDBEngine.block_join_rows, DuckDBEngine.block_weights = 0, 20_000, 3_000
     weights.FEWEST_THREADED_WEIGHTS = 0
+# Tests run many small queries, for which compiling, replanning and shuffling cost more than they save.
+SPARK_FOR_SMALL_QUERIES = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.default.parallelism": "1",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m",
+}
 _schemas = (f"test_{number}" for number in itertools.count())
 
 settings.register_profile(
@@ -43,8 +52,7 @@ def postgres_url():
 @pytest.fixture(scope="session")
 def spark():
     _needs("spark")
-    # Tests run many small queries, for which compiling code costs more than it saves.
-    with spark_session(**{"spark.sql.codegen.wholeStage": "false"}) as session:
+    with spark_session(**SPARK_FOR_SMALL_QUERIES) as session:
         yield session
 
 

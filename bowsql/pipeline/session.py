@@ -41,7 +41,8 @@ class Stored:
     def __getitem__(self, name: str) -> Relation:
         return Relation(name, self._engine.current(name))
 
-    __getattr__ = __getitem__
+    def __getattr__(self, name: str) -> Relation:
+        return self[name]
 
 
 def render(dialect: Dialect, settings: Settings, script: str, /, *relations: Relation, **values: object) -> str:
