@@ -13,6 +13,7 @@ from bowsql.pipeline.changes.refresh import refresh
 from bowsql.pipeline.loading import documents, syncing
 from bowsql.pipeline.loading.documents import Load
 from bowsql.pipeline.lookup import find_column, kept_columns
+from bowsql.pipeline.recipe.fields import with_field_columns
 from bowsql.pipeline.registry import clashes_as_partition
 from bowsql.pipeline.results import forget_results
 from bowsql.pipeline.session import Session
@@ -68,7 +69,7 @@ def _under_options(session: Session, options: Mapping[str, Any]) -> Session:
 
 def _index(opened: Session, changed: Session, load: Load, follow: Follow, is_build: bool = False) -> Result:
     before = opened.state
-    session = _with_partition_column(changed.under(loading=load.loading))
+    session = with_field_columns(_with_partition_column(changed.under(loading=load.loading)))
     if load.is_idle and not is_build and session.state == before:
         return summarise(session, load, None, [])
     done = refresh(session, before, None if is_build else load.ids, is_build)

@@ -9,7 +9,7 @@ from bowsql.engines.base import Layout
 from bowsql.engines.scripts import bundled
 from bowsql.settings import Settings
 
-PARTITION, OTHERS = "partition", "*"
+PARTITION, FIELDS, OTHERS = "partition", "field_freqs", "*"
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class Table:
         for name, kind in self.types.items():
             if name == OTHERS:
                 columns += [Column(other, kind, other) for other in given if other not in self.types]
+            elif name == FIELDS:
+                columns += [Column(own, kind, own) for own in settings.field_freqs]
             elif name != PARTITION:
                 columns += [Column(name, kind, name)] * (name in given or not given)
             elif own := partition_column(settings) if self.feature else settings.partition_by:

@@ -62,11 +62,12 @@ def gathered(
     numbered, counts, forms = (
         (arrivals.numbered, arrivals.counted.counts, arrivals.new_forms) if arrivals else [None] * 3
     )
+    count_columns = ", ".join(["doc, term_number, form, freq", *session.settings.field_freqs])
     return joined("doc, id, title, digest, part, part_value", staying, numbered, "numbered"), Counted(
         joined(
             "part, word, shown, term, form, term_number", session.inline("change/stored_forms", words), forms, "forms"
         ),
-        joined("doc, term_number, form, freq", session.inline("change/stored_counts", terms), counts, "counts"),
+        joined(count_columns, session.inline("change/stored_counts", terms), counts, "counts"),
     )
 
 

@@ -83,6 +83,8 @@ def stage_for_corpus(
     spelling, usual = {fold(name): name for name in stored}, session.state.loading.columns
     if not (is_partial and session.settings.partition_by in stored):
         source = source.keeping(session.settings.partition_by)
+    for name in session.settings.kept_fields:
+        source = source if is_partial and name in stored else source.keeping(name)
     options = replace(
         source.options,
         keep=tuple(spelling.get(fold(name), name) for name in source.options.keep),
