@@ -83,9 +83,7 @@ class Reader:
         session = self._session
         if not (session.settings.strip_html and any("<" in text for text in texts)):
             return texts
-        given = session.inline("questions/given_bodies", bodies=texts)
-        stripped = session.read(session.inline("text/texts", numbered=given, documents=given), "doc")
-        return list(stripped["body"].to_pylist())
+        return list(session.fetch("questions/given_bodies", bodies=texts)["body"].to_pylist())
 
 
 def asked_terms(session: Session, counts: Counter[str], part: int) -> Relation:

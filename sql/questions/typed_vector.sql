@@ -12,7 +12,7 @@ with terms as (
 ),
 
 weighted as (
-    select doc, term, bowsql_term, {{ weight('freq', 'idf', 'relative_length') }} as weight from terms
+    select doc, term, bowsql_term, {{ count_factor(settings.weighting, 'freq', 'relative_length') }} * idf as weight from terms
 )
 
 select doc as id, doc as bowsql_doc, term, bowsql_term, coalesce(weight / nullif(sqrt(sum(weight * weight) over ()), 0), 0) as freq_norm

@@ -58,8 +58,7 @@ def _asked(session: Composing, texts: Relation) -> Relation:
     stored, settings = session.stored, session.settings
     followed = rules.rules(settings.analysis)
     if settings.strip_html:
-        texts = session.inline("text/texts", numbered=texts, documents=texts)
-        texts = session.inline("functions/decoded", texts, entities=followed.entities)
+        texts = session.inline("functions/decoded", texts=texts, entities=followed.entities)
     segments = session.inline(
         f"engines/{session.engine.dialect.name}/letters",
         session.inline("functions/segments", texts=texts, rules=followed._asdict()),
