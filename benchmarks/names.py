@@ -30,6 +30,7 @@ FIELDS = {
     "the body": {},
     "`--body title --body body`": {"body": ["title", "body"]},
     "`--weight title=2`": {"weight": "title=2"},
+    "`--weight title=2 --links words`": {"weight": "title=2", "links": "words"},
 }
 # bowsql's options, and the peer's threshold and number of matches, among which is a name itself.
 JOBS = {"pairs at 0.8": (["--min-similarity=0.8"], 0.8, 20), "the ten best": (["--top-k=10"], 0.0, 11)}
