@@ -276,3 +276,10 @@ def test_a_stemmer_must_know_the_language(terms):
     for stemmer in ("porter", "lemma"):
         with pytest.raises(bowsql.UsageError, match="--stemmer snowball"):
             terms("fox", language="tamil", stemmer=stemmer)
+
+
+def test_names_take_synonyms_and_stop_words_of_whole_pieces(corpus, tmp_path):
+    (path := tmp_path / "rules.txt").write_text("street => st")
+    names = ["Elm Street 12 Ltd", "elm St. 12", "Elm Streets 12"]
+    corpus.build(names, preset="names", synonyms=path, add_stop_words="ltd", min_similarity=0.99)
+    assert [(row.aid, row.bid) for row in corpus.pairs()] == [(2, 1)]
