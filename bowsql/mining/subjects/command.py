@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from bowsql.mining.functions import define_functions
 from bowsql.mining.subjects.following import KIND, naming_the_list, stored_lists
 from bowsql.mining.subjects.graph import neighbor_graphs
 from bowsql.mining.subjects.learning import FEWEST_DOCUMENTS, learn, unit_rows
@@ -44,6 +45,7 @@ def related(session: Session, rule: ListRule, into: str, n: int | None) -> Resul
     results[name] = _whole_list(listing)
     session.progress("Saving", None)
     save_results(session, results)
+    notes += define_functions(session)
     notes.append(f"Listed {counted(session.count(session.stored[name]), 'pair')} by {rule.by} in the table {name}.")
     if rule.columns and (without := session.state.documents - session.count(listing.members)):
         notes.append(f"Left out {counted(without, 'document')} with no {' or no '.join(rule.columns.values())}.")

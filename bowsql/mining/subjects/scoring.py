@@ -35,8 +35,12 @@ def read_vectors(session: Session, vectors: Relation, docs: NDArray[np.integer])
     cell_docs, terms, weights = (column.to_numpy() for column in cells.columns)
     rows = positions(docs, docs.max(initial=0) + 1)[cell_docs]
     columns = np.where(terms < 0, (-terms - 1) % MOST_SUBJECTS, terms + MOST_SUBJECTS)
-    shape = len(docs), MOST_SUBJECTS + session.state.numbering.next_term
-    return require("scipy.sparse", "mining").csr_array((weights, (rows, columns)), shape=shape)
+    matrix = require("scipy.sparse", "mining").csr_array(
+        (weights, (rows, columns)), shape=(len(docs), columns.max(initial=0) + 1)
+    )
+    # Terms that only new texts have come last. They match nothing.
+    matrix.resize(len(docs), MOST_SUBJECTS + session.state.numbering.next_term)
+    return matrix
 
 
 def search_among(session: Session, matrix: Any, keep: Keep, conditions: Mapping[str, NDArray[np.integer]]) -> Search:

@@ -3,7 +3,7 @@ select
     case when a.bowsql_term < 0 then 'subject' else 'word' end as kind,
     v.word, v.term,
     a.freq_norm * b.freq_norm as contribution,
-    a.freq_norm * b.freq_norm / nullif(sum(a.freq_norm * b.freq_norm) over (), 0) as share,
+    a.freq_norm * b.freq_norm / nullif(greatest(sum(a.freq_norm * b.freq_norm) over (), 0), 0) as share,
     a.freq_norm as aweight, b.freq_norm as bweight,
     -a.bowsql_term as bowsql_subject
 from {{ vectors }} a

@@ -49,18 +49,20 @@ def stored_cosines(corpus, by):
     documents = [row._asdict() for row in corpus.sql("select * from documents order by id")]
     row_of, columns = {each["id"]: row for row, each in enumerate(documents)}, defaultdict(lambda: len(columns))
 
-    def matrix(query):
-        cells = [(row_of[id], columns[name], weight) for id, name, weight in corpus.sql(query)]
+    def matrix(rows):
+        cells = [(row_of[id], columns[name], weight) for id, name, weight in rows]
         array = np.zeros((len(documents), 2000))
         for row, column, weight in cells:
             array[row, column] = weight
         return array
 
-    vectors = matrix("select id, bowsql_term, freq_norm from documents_terms where freq_norm > 0")
+    vectors = matrix(corpus.sql("select id, bowsql_term, freq_norm from documents_terms where freq_norm > 0"))
     if by == "subject":
-        subjects = matrix(
-            "select id, -bowsql_subject, weight from bowsql_coordinates join bowsql_documents on doc = bowsql_doc"
-        )
+        with corpus._session() as session:
+            tables = f"{session.stored.bowsql_coordinates} c join {session.stored.bowsql_documents} d"
+            subjects = matrix(
+                session.engine.rows(f"select id, -bowsql_subject, weight from {tables} on doc = bowsql_doc")
+            )
         vectors = np.where(subjects.any(axis=1, keepdims=True), 0.3**0.5 * vectors + 0.7**0.5 * subjects, vectors)
     assert set(np.linalg.norm(vectors, axis=1).round(9)) <= {0, 1}
     return documents, np.floor(vectors @ vectors.T * 1e9 + 0.5) / 1e9
