@@ -65,8 +65,8 @@ def _without_markup(note: str) -> str:
         if block.type == "inline" and block.map and MARKUP.search(block.content):
             seen = "".join(_seen(_parser().inline.parse(block.content, _parser(), {}, [])))
             first, last = block.map
-            typed = "\n".join(lines[first:last])
-            lines[first:last] = [typed.replace(block.content, seen, 1) if block.content in typed else seen]
+            marks = lines[first].rpartition(block.content.partition("\n")[0])[0]
+            lines[first:last] = [marks + seen]
     return "\n".join(lines)
 
 

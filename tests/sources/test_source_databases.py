@@ -76,3 +76,12 @@ def test_only_some_rows_are_fetched(url, table, query):
     assert bodies(body=("stars",), only_ids=(2, 7)) == bodies(body=("#3",), only_ids=(2,)) == ["1.5"]
     assert bodies(id="100% text", body=("id",), only_ids=("red fox", "it's 5% :a \\")) == ["1"]
     assert bodies(body=("stars",), keep=("none",), type=(("stars", "number"),)) == ["", "1.5"]
+
+
+def test_only_some_rows_of_postgresql_are_fetched(postgres_url):
+    query = (
+        """select * from (values ('5%', '{"a": "fox"}'::jsonb), ('it''s \\', '{"a": "hen"}'), ('c', null)) t (id, j)"""
+    )
+    options = SourceOptions(body=("j.a",), only_ids=("5%", "it's \\"))
+    (batch,) = read_database(postgres_url(), None, query, options).batches()
+    assert batch["body"].to_pylist() == ["fox", "hen"]

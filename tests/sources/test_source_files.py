@@ -135,3 +135,7 @@ print(len(list(read(sys.argv[1:], SourceOptions()).batches())))
 print({"sqlalchemy", "pyarrow.dataset", "selectolax", "python_calamine"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script, *paths], text=True).split() == ["False", "3", "set()"]
+
+
+def test_markdown_keeps_the_marks_of_a_list_item_that_wraps(write, load):
+    assert load(write("d.md", "2. See [dens](a.md)\n   and cubs\n"))["body"].to_pylist() == ["2. See dens\nand cubs\n"]

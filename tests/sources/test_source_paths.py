@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import date
 from decimal import Decimal
 
 import duckdb
@@ -10,7 +11,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-import bowsql
 from bowsql.errors import SourceError
 from bowsql.sources import SourceOptions, read_arrow, read_database
 
@@ -79,14 +79,23 @@ def test_positions_tell_a_querys_repeated_names_apart(tmp_path):
         assert next(documents.batches()).to_pylist() == [{"title": None, "body": "hen", "#3": 1}]
 
 
-def test_narrow_floats_and_wide_decimals_are_kept():
+def test_narrow_floats_and_wide_decimals_are_kept(anywhere):
     columns = {
         "half": pa.array([1.5], pa.float16()),
         "halves": pa.array([[0.5]], pa.list_(pa.float16(), 1)),
         "price": pa.array([Decimal("1.25")], pa.decimal256(10, 2)),
         "huge": pa.array([Decimal(10**50 + 1)], pa.decimal256(60, 0)),
     }
-    with bowsql.connect(":memory:") as corpus:
-        corpus.build(pa.table({"body": ["fox"], **columns}), keep=list(columns))
-        rows = corpus.sql("select half, halves, price, huge from documents")
-        assert list(map(tuple, rows)) == [(1.5, [0.5], Decimal("1.25"), str(10**50 + 1))]
+    anywhere.build(pa.table({"body": ["fox"], **columns}), keep=list(columns))
+    rows = anywhere.sql("select half, halves, price, huge from documents")
+    assert list(map(tuple, rows)) == [(1.5, [0.5], Decimal("1.25"), str(10**50 + 1))]
+
+
+def test_paths_positions_and_types_hold_for_later_loads(anywhere):
+    def rows(day, name):
+        return pa.table([["fox"], [day], ["a"], [{"name": name}]], names=["body", "x", "x", "user"])
+
+    anywhere.build(rows("31/01/2026", "ann"), keep="user.name", type={"#2": "date"})
+    anywhere.add(rows("03/04/2026", "bob"))
+    found = sorted(tuple(row)[3:] for row in anywhere.sql("select * from documents"))
+    assert found == [("ann", date(2026, 1, 31)), ("bob", date(2026, 4, 3))]
