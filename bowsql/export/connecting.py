@@ -55,7 +55,8 @@ def _engine(url: str) -> sa.Engine:
 def _prepared(url: sa.URL) -> sa.URL:
     if url.drivername in ("postgresql", "postgres", "postgresql+psycopg"):
         require("psycopg", "postgres")
-        return url.set(drivername="postgresql+psycopg").update_query_dict({"client_encoding": "utf8"})
+        query = {"connect_timeout": "10", **url.query, "client_encoding": "utf8"}
+        return url.set(drivername="postgresql+psycopg", query=query)
     if url.get_driver_name() in ("pymysql", "mysqldb") and url.get_backend_name() in MYSQL:
         return url.update_query_dict({"charset": "utf8mb4"})
     return url

@@ -47,6 +47,8 @@ class Outgoing:
     name: str
     types: dict[str, Type]
     size: int
+    # In bytes.
+    longest_value: int
     batches: Callable[[], Generator[pa.RecordBatch, None, None]]
 
     @property
@@ -89,7 +91,7 @@ def describe(session: Session, name: str, exact_digits: int) -> Outgoing:
                 done += len(batch)
                 yield pa.record_batch(list(map(_portable, batch.columns)), names=batch.schema.names)
 
-    return Outgoing(name, types, size, batches)
+    return Outgoing(name, types, size, max((each.longest for each in measures.values()), default=0), batches)
 
 
 def _plain_type(kind: str) -> Type | None:

@@ -208,10 +208,18 @@ class MySQL(Target):
     def begin(self) -> bool:
         # Otherwise the server may cut a value short in silence.
         self.connection.exec_driver_sql("set session sql_mode = concat(@@sql_mode, ',STRICT_ALL_TABLES')")
-        schema = self.schema or self.connection.dialect.default_schema_name or ""
+        if not (schema := self.schema or self.connection.dialect.default_schema_name):
+            raise UsageError("--to names no database. End the URL in /NAME, or give --to-schema.")
         return bool(self.connection.scalar(sa.func.get_lock(f"bowsql_export_{_digest(schema)}", 0)))
 
     def _replace(self, refilled: list[Outgoing], remade: list[Outgoing]) -> None:
+        # The server would only hang up.
+        packet = self.connection.scalar(sa.text("select @@max_allowed_packet"))
+        if large := [table for table in (*refilled, *remade) if table.longest_value >= packet]:
+            raise RefusedError(
+                f"`{large[0].name}` has a value of {large[0].longest_value:,} bytes. "
+                f"Raise max_allowed_packet, now {packet:,}, on the server at --to."
+            )
         inspector = sa.inspect(self.connection)
         old = {each.name: f"bowsql_old_{each.name}" for each in remade if inspector.has_table(each.name, self.schema)}
         self._drop(*old.values())

@@ -1,6 +1,7 @@
 """The one way that bowsql hands a function to numba."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -35,13 +36,14 @@ def compiled(function: Function) -> Function:
     """Compile at the first call, keep the machine code for later processes, and run without the interpreter lock."""
     # numba files its cache under this name, and by itself would miss an edit to a function in another file.
     function.__qualname__ += f"_{_digest_of_kernel()}"
-    dispatcher = None
+    dispatcher, first_call = None, threading.Lock()
 
     @wraps(function)
     def call(*arguments: object) -> object:
         nonlocal dispatcher
-        if dispatcher is None:
-            dispatcher = _compile(function, tuple(map(numba.typeof, arguments)))
+        with first_call:
+            if dispatcher is None:
+                dispatcher = _compile(function, tuple(map(numba.typeof, arguments)))
         return dispatcher(*arguments)
 
     return cast(Function, call)

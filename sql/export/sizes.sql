@@ -5,6 +5,6 @@ select
     {% set text = 'cast(r.' ~ column | name ~ ' as ' ~ text_type() ~ ')' %}
     , sum({{ size_of(text) }}) as bytes_{{ loop.index0 }}
     , max({{ size_of(text) }}) as longest_{{ loop.index0 }}
-    , max(length(split_part({{ text if column in decimals else "''" }}, '.', 2))) as decimals_{{ loop.index0 }}
+    , {{ "max(length(split_part(" ~ text ~ ", '.', 2)))" if column in decimals else 0 }} as decimals_{{ loop.index0 }}
     {% endfor %}
 from {{ rows }} r

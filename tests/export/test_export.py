@@ -251,6 +251,14 @@ def test_a_value_that_the_database_refuses_leaves_the_old_table(corpus, mariadb_
     assert len(warehouse.rows("documents")) == 1
 
 
+def test_what_mariadb_cannot_take_is_refused_with_the_remedy(corpus, mariadb_url):
+    corpus.build(pa.table({"body": ["fox"], "scan": ["x" * 2**24]}), keep="scan")
+    with pytest.raises(bowsql.RefusedError, match=r"16,777,216 bytes\. Raise max_allowed_packet"):
+        corpus.export("documents", to=mariadb_url)
+    with pytest.raises(bowsql.UsageError, match="names no database"):
+        corpus.export(to=mariadb_url.replace("/test?", "/?"))
+
+
 def test_a_corpus_is_not_replaced_by_its_own_export(postgres_url):
     with bowsql.connect(postgres_url(), schema="exporting_itself") as corpus:
         corpus.build(BODIES)
