@@ -81,6 +81,14 @@ def test_another_weighting_reads_no_text_again(corpus, weighting):
     assert stored_pairs(corpus) == expected_pairs(rows, weighting=weighting)
 
 
+def test_search_weighs_the_fields(corpus):
+    corpus.build(rows := documents(range(12)), weight=WEIGHTS)
+    scores = {row["id"]: factors(row, "bm25", rows)["fox"] * idf("fox", "bm25", rows) for row in rows}
+    for answer in (corpus.search("fox", None), corpus.sql("select * from bow_search('fox', null)")):
+        found = {row.id: row.score for row in answer}
+        assert found == pytest.approx({id: score for id, score in scores.items() if score}, abs=2e-9)
+
+
 def test_a_changed_field_is_a_changed_text_while_the_weights_stand(corpus, monkeypatch):
     monkeypatch.setattr("bowsql.pipeline.changes.refresh.FEWEST_STANDING", 0)
     corpus.build(rows := documents(range(12)), weight=WEIGHTS, all_pairs=True, reweigh_after=None)

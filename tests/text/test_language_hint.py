@@ -30,8 +30,8 @@ def test_names_and_mixtures_are_in_no_plain_language(sample):
     assert other_language(sample, Analysis()) is None
 
 
-def test_the_summary_of_a_build_names_the_option(anywhere):
-    assert "--language german" in " ".join(anywhere.build([SAMPLES["german"]]).notes)
+def test_the_summary_of_a_build_names_the_option(corpus):
+    assert "--language german" in " ".join(corpus.build([SAMPLES["german"]]).notes)
 
 
 def test_a_corpus_is_not_judged_by_its_first_documents(corpus):
