@@ -2,20 +2,21 @@
 
 import html
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate, compress, islice
 
 from bowsql.questions.reader import Reader, Word
+from bowsql.settings import Settings
 from bowsql.text import is_lone_character
 
 # In characters: the whole excerpt, and what comes before its first hit.
 WIDTH, LEAD = 140, 30
 # A longer document is looked at this far, and at so many of its hits.
-MOST_CHARACTERS, MOST_HITS = 1_000_000, 100
+MOST_CHARACTERS, MOST_HITS = 1_000_000, 40
 
 
-def excerpts(reader: Reader, bodies: Sequence[str], terms: Collection[str], has_entities: bool) -> list[str]:
-    texts = reader.pieces([body[:MOST_CHARACTERS] for body in bodies])
+def excerpts(reader: Reader, bodies: Sequence[str], terms: Collection[str], settings: Settings) -> list[str]:
+    texts = reader.pieces([body[:MOST_CHARACTERS] for body in bodies], _may_be_hit(terms, settings))
     lone = list(filter(is_lone_character, terms))
     hits: dict[str, list[Word]] = {}
     for piece, words in reader.words_of.items():
@@ -26,7 +27,15 @@ def excerpts(reader: Reader, bodies: Sequence[str], terms: Collection[str], has_
                 for character in filter(word.spelling.__contains__, lone):
                     hits.setdefault(piece, []).append(Word(character, character, character))
     found = [_excerpt(pieces, hits) for pieces in texts]
-    return list(map(html.unescape, found)) if has_entities else found
+    return list(map(html.unescape, found)) if settings.strip_html else found
+
+
+def _may_be_hit(terms: Collection[str], settings: Settings) -> Callable[[str], object] | None:
+    """Most of a search's time would go to reading the other pieces. A stem begins as its word does, but for its end."""
+    if settings.stemmer == "lemma" or settings.synonyms or settings.chars or settings.language != "english":
+        return None
+    beginnings = (re.escape(term[: max(len(term) - 2, 1 if term.endswith("ie") else 2)]) for term in terms)
+    return re.compile("|".join([*beginnings, r"[^\0-~]", "&"]), re.IGNORECASE).search
 
 
 def _excerpt(pieces: list[str], hits: dict[str, list[Word]]) -> str:

@@ -1,7 +1,7 @@
 """Reading a few texts on the client, as a build would, so that a search needs no scratch table."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,10 +35,10 @@ class Reader:
         self._synonyms: dict[str, str] = {}
         self.words_of: dict[str, list[Word]] = {}
 
-    def pieces(self, texts: Sequence[str]) -> list[list[str]]:
-        """Each text cut at its white space. `words_of` then has all of these pieces."""
+    def pieces(self, texts: Sequence[str], worth_reading: Callable[[str], object] | None = None) -> list[list[str]]:
+        """Each text cut at its white space. `words_of` then has these pieces, or those that are worth reading."""
         cut = [text.split() for text in self._without_tags(texts)]
-        self._learn(list(set().union(*cut) - self.words_of.keys()))
+        self._learn(list(filter(worth_reading, set().union(*cut) - self.words_of.keys())))
         return cut
 
     def words(self, pieces: Iterable[str]) -> list[Word]:

@@ -56,7 +56,7 @@ def search(
     found = _best(session, reader, scores, "similarity" if by == "cosine" else "score", n, list(map(meanings, wanted)))
     marked = {*counts, *(word.term for words in (typed, *wanted) for word in words if word.term)}
     bodies = [body or "" for body in found["body"].to_pylist()]
-    passages = pa.array(excerpts(reader, bodies, marked, session.settings.strip_html), pa.string())
+    passages = pa.array(excerpts(reader, bodies, marked, session.settings), pa.string())
     result = Result(found.drop_columns("body").append_column("excerpt", passages))
     if not len(found) and n != 0:
         which = "that passes the filters " * bool(where or phrases or without)
