@@ -77,7 +77,7 @@ def test_without_leaves_out_every_inflection(notes):
 
 
 def test_a_query_is_only_text(notes):
-    assert list(notes.search("-red \"fox\" OR ') --\\ \0 ${x}")) == list(notes.search("red fox x"))
+    assert list(notes.search('-red "fox" OR \') --\\ \0 ${x}')) == list(notes.search("red fox x"))
 
 
 def test_a_search_makes_no_scratch_table(notes, monkeypatch):
