@@ -11,24 +11,29 @@ from bowsql.pipeline.session import Relation, Session
 
 OPENING_CHARACTERS = 48
 # Nobody reads a longer table on screen.
-MOST_OPENINGS = 5000
+MOST_OPENINGS = 2000
 
 
 class _WithOpenings(Result):
-    _on_screen: Result
+    # Each column of titles, with the column of their ids and the texts by id.
+    _stand_ins: dict[str, tuple[str, Mapping[Any, str]]]
 
     def dump(self, stream: Any, format: str = "table") -> None:
-        Result.dump(self._shown() if format == "table" else self, stream, format)
+        Result.dump(self._on_screen() if format == "table" else self, stream, format)
 
     def __repr__(self) -> str:
-        return repr(self._shown())
+        return Result.__repr__(self._on_screen())
 
     def _repr_html_(self) -> str:
-        return self._shown()._repr_html_()
+        return Result._repr_html_(self._on_screen())
 
-    def _shown(self) -> Result:
-        self._on_screen.notes = self.notes
-        return self._on_screen
+    def _on_screen(self) -> Result:
+        shown = copy(self)
+        for title, (id, bodies) in self._stand_ins.items():
+            pairs = zip(self._table[title].to_pylist(), self._table[id].to_pylist(), strict=True)
+            filled = pa.array([given or _opening(bodies.get(key) or "") for given, key in pairs], pa.string())
+            shown._table = shown._table.set_column(self.columns.index(title), title, filled)
+        return shown
 
 
 def with_openings(session: Session, result: Result, documents: Relation | None = None, **columns: str) -> Result:
@@ -48,16 +53,10 @@ def with_openings(session: Session, result: Result, documents: Relation | None =
 
 def showing_bodies(result: Result, bodies: Mapping[Any, str], columns: Mapping[str, str]) -> Result:
     """The same, for a caller that has the documents' texts at hand."""
-    shown = copy(result._shown() if isinstance(result, _WithOpenings) else result)
-    table = shown.to_arrow()
-    for title, id in columns.items():
-        pairs = zip(table[title].to_pylist(), table[id].to_pylist(), strict=True)
-        filled = [given or _opening(bodies.get(key) or "") for given, key in pairs]
-        table = table.set_column(table.column_names.index(title), title, pa.array(filled, pa.string()))
-    shown._table = table
-    both = _WithOpenings(result.to_arrow())
-    vars(both).update(vars(result), _on_screen=shown)
-    return both
+    stand_ins = getattr(result, "_stand_ins", {}) | {title: (id, bodies) for title, id in columns.items()}
+    filled = _WithOpenings(result.to_arrow())
+    vars(filled).update(vars(result), _stand_ins=stand_ins)
+    return filled
 
 
 def _opening(body: str) -> str:

@@ -9,7 +9,7 @@ from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.openings import with_openings
 from bowsql.questions.ranking import named, ranked
-from bowsql.questions.served import as_rows, find_served, served, served_among
+from bowsql.questions.served import as_rows, find_served, served, served_among, served_within
 from bowsql.questions.subjects import Subjects, vectors_of
 
 # A longer text is no name.
@@ -27,8 +27,10 @@ def similar(session: Session, id: object, n: int | None, where: str | None, subj
     found = _stored_neighbors(session, document, n) if where is None and not subjects else None
     if found is None:
         own = as_rows(session, [document])
-        vector = session.copy(vectors_of(session, subjects, own))
-        found = ranked(session, scores_beside(session, vector, own, served(session, where), subjects), "similarity", n)
+        scores = scores_beside(
+            session, vectors_of(session, subjects, own), own, served_within(session, where), subjects
+        )
+        found = ranked(session, scores, "similarity", n, where)
     lacks = f"shares no weighted term with another{' that meets --where' * bool(where)}"
     why = f"{document} {lacks if document.length else 'has no terms'}."
     return with_openings(session, Result(found, notes=[] if len(found) or n == 0 else [why]))

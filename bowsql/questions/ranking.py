@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.served import read_within
 
 
 def named(session: Session, scores: Relation, offered: Relation) -> Relation:
@@ -10,6 +11,10 @@ def named(session: Session, scores: Relation, offered: Relation) -> Relation:
     return session.inline("questions/named", scores=scores, served=offered)
 
 
-def ranked(session: Session, scores: Relation, measure: str, n: int | None, with_body: bool = False) -> pa.Table:
+def ranked(
+    session: Session, scores: Relation, measure: str, n: int | None, where: str | None = None, with_body: bool = False
+) -> pa.Table:
+    """`where` is the caller's condition, if the scores hold one."""
     documents = session.stored.documents
-    return session.fetch("questions/ranked", documents, scores=scores, measure=measure, n=n, with_body=with_body)
+    select = session.sql("questions/ranked", documents, scores=scores, measure=measure, n=n, with_body=with_body)
+    return read_within(session, select, where)

@@ -1,7 +1,8 @@
 """Ranking the corpus for one typed text, which never holds operators."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import compress
 
 import pyarrow as pa
@@ -16,11 +17,13 @@ from bowsql.questions.openings import showing_bodies
 from bowsql.questions.postings import postings
 from bowsql.questions.ranking import named, ranked
 from bowsql.questions.reader import Reader, asked_terms, meanings
-from bowsql.questions.served import served
+from bowsql.questions.served import served, served_within
 from bowsql.questions.subjects import Subjects
 from bowsql.text import is_lone_character
 
 FEWEST_READ_FOR_PHRASE = 100
+# Later rows have none, so that a list of every document that scores stays quick.
+MOST_EXCERPTS = 1000
 
 
 def search(
@@ -40,7 +43,7 @@ def search(
     typed, *others = map(reader.words, reader.pieces([*_texts([text]), *phrases, *without]))
     wanted, unwanted = others[: len(phrases)], others[len(phrases) :]
 
-    offered = served(session, where)
+    offered = served_within(session, where)
     for word, terms in zip(without, map(reader.terms, unwanted), strict=True):
         if not terms:
             raise UsageError(f"--without {word!r} gives no term, as with a stop word. `bowsql analyze` shows why.")
@@ -53,10 +56,12 @@ def search(
     counts = sum(map(reader.terms, [typed, *wanted]), Counter[str]())
     # No term is empty, so such a text finds nothing.
     scores = scores_for(session, asked_terms(session, counts or Counter([""]), part), by, subjects, offered)
-    found = _best(session, reader, scores, "similarity" if by == "cosine" else "score", n, list(map(meanings, wanted)))
+    first = partial(ranked, session, scores, "similarity" if by == "cosine" else "score", where=where, with_body=True)
+    found = _with_phrases(reader, first, n, list(map(meanings, wanted))) if any(wanted) else first(n)
     marked = {*counts, *(word.term for words in (typed, *wanted) for word in words if word.term)}
-    bodies = [body or "" for body in found["body"].to_pylist()]
+    bodies = [body or "" for body in found["body"][:MOST_EXCERPTS].to_pylist()]
     passages = pa.array(excerpts(reader, bodies, marked, session.settings), pa.string())
+    passages = pa.concat_arrays([passages, pa.nulls(len(found) - len(bodies), pa.string())])
     result = Result(found.drop_columns("body").append_column("excerpt", passages))
     if not len(found) and n != 0:
         which = "that passes the filters " * bool(where or phrases or without)
@@ -64,7 +69,7 @@ def search(
             f"No document {which}shares a weighted term with this text. `bowsql analyze TEXT` shows why."
         )
     if found["title"].null_count:
-        return showing_bodies(result, dict(zip(found["id"].to_pylist(), bodies, strict=True)), {"title": "id"})
+        return showing_bodies(result, dict(zip(found["id"].to_pylist(), bodies, strict=False)), {"title": "id"})
     return result
 
 
@@ -98,17 +103,15 @@ def scores_for(session: Session, asked: Relation, by: str, subjects: Subjects | 
     return named(session, subjects.search_scores(session, vector, bm25), offered)
 
 
-def _best(
-    session: Session, reader: Reader, scores: Relation, measure: str, n: int | None, phrases: Sequence[list[str]]
+def _with_phrases(
+    reader: Reader, first: Callable[[int | None], pa.Table], n: int | None, phrases: Sequence[list[str]]
 ) -> pa.Table:
     """The order of words is not stored, so the best documents are read until enough of them hold the phrases."""
-    if not any(phrases):
-        return ranked(session, scores, measure, n, with_body=True)
     most = None if n is None else max(FEWEST_READ_FOR_PHRASE, 2 * n)
     holding: list[int] = []
     done = 0
     while True:
-        best = ranked(session, scores, measure, most, with_body=True)
+        best = first(most)
         texts = reader.pieces([body or "" for body in best["body"][done:].to_pylist()])
         holds = (_holds(meanings(reader.words(pieces)), phrases) for pieces in texts)
         holding += compress(range(done, len(best)), holds)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from bowsql.errors import DatabaseError, NotFoundError, RefusedError, UsageError
 from bowsql.pipeline.lookup import Document, as_id, find_documents
 from bowsql.pipeline.session import Relation, Session
@@ -11,7 +13,10 @@ def served(session: Session, where: str | None = None) -> Relation:
     """Their `doc`, `id`, `title` and `part`. `where` is the caller's condition on the columns of `documents`."""
     stored = session.stored
     rows = session.inline("questions/served", stored.bowsql_documents, stored.documents)
-    return rows if where is None else session.matching(rows, _meeting(session, where), id="id")
+    if where is None:
+        return rows
+    ids = read_within(session, session.sql("state/all_rows", rows=_meeting(session, where), order=None, n=None), where)
+    return session.matching(rows, session.load("meeting", ids), id="id")
 
 
 def find_served(session: Session, values: Sequence[object]) -> list[Document]:
@@ -34,18 +39,25 @@ def as_rows(session: Session, documents: Sequence[Document]) -> Relation:
     return session.inline("questions/named_documents", named=[each._asdict() for each in dict.fromkeys(documents)])
 
 
-def _meeting(session: Session, where: str) -> Relation:
-    """The condition runs by itself, as any statement of the caller's does, so that it can only read."""
-    if not isinstance(where, str) or not where.strip():
-        raise UsageError(f'--where takes a condition in SQL, such as "year > 2020", not {where!r}.')
-    select = session.sql("questions/meeting", session.stored.documents, condition=where)
+def served_within(session: Session, where: str | None) -> Relation:
+    """As `served`, but with no scratch table. The condition is inside, so only `read_within` may run it."""
+    return served(session) if where is None else session.matching(served(session), _meeting(session, where), id="id")
+
+
+def read_within(session: Session, select: str, where: str | None) -> pa.Table:
+    """A statement that holds a condition runs as any statement of the caller's does, so that it can only read."""
+    if where is None:
+        return session.engine.fetch(select)
     try:
-        ids = session.engine.run_user_sql(select, write=False, limit=None)
+        return session.engine.run_user_sql(select, write=False, limit=None)
     except RefusedError:
         raise RefusedError("--where takes one condition, which can only read.") from None
     except DatabaseError as error:
-        columns = ", ".join(session.state.loading.columns.keep)
-        raise UsageError(
-            f"--where failed. {error} It may use id, title, body{', ' * bool(columns)}{columns}."
-        ) from None
-    return session.load("meeting", ids)
+        columns = ", ".join(["id", "title", "body", *session.state.loading.columns.keep])
+        raise UsageError(f"--where failed. {error} The columns are {columns}.") from None
+
+
+def _meeting(session: Session, where: str) -> Relation:
+    if not isinstance(where, str) or not where.strip():
+        raise UsageError(f'--where takes a condition in SQL, such as "year > 2020", not {where!r}.')
+    return session.inline("questions/meeting", session.stored.documents, condition=where)

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import random
 from collections import Counter
 
@@ -19,6 +20,11 @@ NOTES = [
     {"id": 3, "body": "Red hens of New Yorks", "year": 2022},
     {"id": 4, "body": "A red owl, a red hen and a fox", "year": 2023},
 ]
+
+
+# Spark takes seconds for each command, so it has one test of its own.
+ENGINES = [name for name in os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",") if name != "spark"]
+on_quick_engines = pytest.mark.parametrize("connect", ENGINES, indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +49,7 @@ def bm25_ranking(bodies, query):
     return sorted(((id, round(score, 9)) for id, score in scores.items()), key=lambda pair: (-pair[1], pair[0]))
 
 
+@on_quick_engines
 def test_where_applies_before_the_best_are_chosen(notes):
     assert ids(notes.search("red fox", 1)) != ids(notes.search("red fox", 1, where="year = 2022")) == [3]
     assert ids(notes.similar(1, 1)) != ids(notes.similar(1, 1, where="year > 2022 -- late")) == [4]
@@ -52,12 +59,16 @@ def test_where_applies_before_the_best_are_chosen(notes):
 
 
 @pytest.mark.parametrize("condition", ["true); delete from documents; select (1", "colour = 'red'", "", 7])
+@on_quick_engines
 def test_a_condition_can_only_read(notes, condition):
     with pytest.raises(bowsql.BowsqlError, match="--where"):
         notes.match(["fox"], where=condition, into="found")
+    with pytest.raises(bowsql.BowsqlError, match="--where"):
+        notes.search("fox", where=condition)
     assert len(notes.sql("select id from documents")) == 4
 
 
+@on_quick_engines
 def test_a_phrase_needs_its_words_in_order(notes):
     assert set(ids(notes.search(phrase="new york"))) == {1, 3}
     assert ids(notes.search("hen", phrase=["new york", "RED foxes"])) == [1]
@@ -69,6 +80,7 @@ def test_a_rare_phrase_is_found_past_the_first_documents(corpus):
     assert [(row.rank, row.id) for row in corpus.search(phrase="ant bee")] == [(1, 151)]
 
 
+@on_quick_engines
 def test_without_leaves_out_every_inflection(notes):
     assert ids(notes.search("red", without="fox")) == [3]
     assert ids(notes.search("red", without=["hens", "ran", "yak"])) == [2]
@@ -76,14 +88,21 @@ def test_without_leaves_out_every_inflection(notes):
         notes.search("red", without="the")
 
 
+@on_quick_engines
 def test_a_query_is_only_text(notes):
     assert list(notes.search('-red "fox" OR \') --\\ \0 ${x}')) == list(notes.search("red fox x"))
 
 
+@on_quick_engines
 def test_a_search_makes_no_scratch_table(notes, monkeypatch):
     for method in ("stage", "load"):
         monkeypatch.setattr(type(notes._engine), method, None)
-    assert ids(notes.search("owls", phrase="red hen", without="york")) == ids(notes.search("owl", by="cosine")) == [4]
+    assert (
+        ids(notes.search("owls", phrase="red hen", without="york", where="year > 0"))
+        == ids(notes.search("owl", by="cosine"))
+        == [4]
+    )
+    assert ids(notes.similar(3, 1, where="id > 3")) == [4]
 
 
 @pytest.mark.parametrize(
@@ -109,6 +128,7 @@ def test_the_excerpt_is_where_most_terms_meet(corpus):
     assert len(excerpt) < 150
 
 
+@on_quick_engines
 def test_one_chinese_character_stands_for_its_pairs(anywhere):
     anywhere.build(["我的猫喜欢睡觉", "他每天早上喝茶", "猫和猫和茶"])
     assert ids(anywhere.search("猫")) == ids(anywhere.match(["猫"], by="bm25")) == [3, 1]
@@ -163,6 +183,7 @@ def test_a_stored_document_can_be_kept_from_itself(corpus, rule):
         corpus.match(["red"], exclude_self=True)
 
 
+@on_quick_engines
 def test_matches_can_be_appended(anywhere):
     anywhere.build(NOTES)
     for source in (["owl"], ["ran", "yak"], [{"id": 1, "body": "hens of york"}]):
@@ -192,6 +213,7 @@ def test_what_sql_took_away_is_not_served(corpus, edit):
             ask(2)
 
 
+@on_quick_engines
 def test_opening_words_stand_in_for_titles_on_screen_only(notes):
     for result in (notes.pairs(), notes.similar(1, 3), notes.recommend(1), notes.search("red"), notes.match(["a red"])):
         as_csv = io.StringIO()
@@ -209,6 +231,7 @@ def test_explain_shows_where_two_names_agree(corpus):
     ]
 
 
+@on_quick_engines
 def test_every_question_goes_by_subject(anywhere):
     anywhere.build(COMPANIES, keep="sector")
     with pytest.raises(bowsql.NotFoundError, match="bowsql related"):
@@ -225,6 +248,15 @@ def test_every_question_goes_by_subject(anywhere):
     assert "card" in [row.term for row in anywhere.vocabulary(20, like="payments")]
 
 
+def test_filters_and_bm25_on_every_engine(companies):
+    others = "sector <> 'Financials'"
+    found = companies.search("credit cards software 猫", 2, where=others, without="yak")
+    assert len(found) == 2
+    assert {"V", "AXP"}.isdisjoint(ids(found))
+    matches = companies.match(["credit cards software"], by="bm25", top_k=2, where=others, method="kernel")
+    assert [(row.id, row.similarity) for row in matches] == [(row.id, pytest.approx(row.score)) for row in found]
+
+
 def test_command_line(cli):
     cli("demo")
     options = "--phrase", "credit cards", "--without", "private equity", "--where", "id <> 'V'"
@@ -235,6 +267,7 @@ def test_command_line(cli):
     assert cli("search", "--db", "demo.duckdb").code == 2
 
 
+@on_quick_engines
 def test_a_weighted_title_counts_in_bm25(anywhere):
     rows = [{"title": "owl", "body": "fox"}, {"title": "fox", "body": "owl"}, {"title": "hen", "body": "elk"}]
     anywhere.build(rows, weight="title=3")

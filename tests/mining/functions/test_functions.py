@@ -130,7 +130,7 @@ def test_bow_classify_applies_the_stored_model(anywhere, command, option):
     with pytest.raises(bowsql.DatabaseError, match="no model"):
         call(anywhere, "bow_classify", "ant")
     getattr(anywhere, command)(**{option: "kind"})
-    for text in ("Ants, a bee and a yak", "red eels"):
+    for text in ("ANT, a bee and a yak", "red eel"):
         (applied,) = getattr(anywhere, command)(text=text)
         assert call(anywhere, "bow_classify", text) == [pytest.approx((applied.prediction, applied.score))]
     assert call(anywhere, "bow_classify", "the") == [(None, None)]

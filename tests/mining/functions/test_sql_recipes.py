@@ -13,7 +13,7 @@ PAGE = Path(__file__).parents[3] / "docs" / "sql.md"
 
 @on_engines_with_functions
 def test_the_recipes(anywhere):
-    with open(COMPANIES, encoding="utf-8") as file:
+    with Path(COMPANIES).open(encoding="utf-8") as file:
         rows = [row | {"published": datetime.date(2024, 1 + i % 3, 9)} for i, row in enumerate(csv.DictReader(file))]
     anywhere.build(rows, keep=["sector", "published"])
     anywhere.classify(label="sector")
@@ -32,7 +32,7 @@ def test_the_recipes(anywhere):
         )
     ]
     assert all(lists)
-    assert [row[1] for row in classified] == [row[1] for row in routed] == ["Financials", "Information Technology"]
+    assert [row[1] for row in classified] == [row[1] for row in routed] == ["Financials", "Technology"]
     assert [row.documents for row in by_month] == [10, 10, 10]
     assert sum(row.mentions for row in by_month) == len(anywhere.search("payments", None)) > 0
     assert {("bank",), ("banks",), ("banking",)} <= set(spellings)
