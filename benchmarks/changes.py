@@ -50,8 +50,9 @@ def measure(rows, database: str, folder: Path, singles: int) -> None:
             corpus.add(rows.slice(row, 1))
         elapsed, later = time.perf_counter() - start, median_seconds(corpus.similar, ids[:SAMPLES])
     if singles:
-        grown = f"{size_of(database, server) / built:.2f} times the size; `similar` {lookup * 1e3:.0f} ms, then {later * 1e3:.0f}"
-        print_row(f"{singles:,} single adds", f"{elapsed:.0f} s", grown)
+        grown = f"{size_of(database, server) / built:.2f} times the size"
+        lookups = f"`similar` {lookup * 1e3:.0f} ms, then {later * 1e3:.0f}"
+        print_row(f"{singles:,} single adds", f"{elapsed:.0f} s", f"{grown}; {lookups}")
     command("One `add` as a command", "add", saved("one", first + SAMPLES, 1))
     command("One `remove` as a command", "remove", ids[first // 2])
     command(f"`add` of {BATCH:,}", "add", saved("batch", first + SAMPLES + 1, BATCH))

@@ -93,7 +93,7 @@ class State:
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "State":
         loading = _frozen(json.loads(row["loading"]))
-        parsed = {
+        parsed: dict[str, Any] = {
             "settings": Settings.from_json(row["settings"]),
             "loading": Loading(**loading | {"columns": UsualColumns(**loading["columns"])}),
             "numbering": Numbering(**json.loads(row["numbering"])),

@@ -122,13 +122,14 @@ def _apply(session: Session, plan: _Plan, needs_terms: bool) -> Refreshed:
     retitled = standing.retitle(session, differences, in_pairs=not plan.is_whole) if tally.retitled else None
     due = session.inline("change/parts_where", parts, due=True) if tally.due_parts else None
     change = Change(False, arrivals.numbered if arrivals else None, departures, retitled, due)
+    method: str | None = None
     if plan.is_whole:
         method = reweighing.weigh_corpus(session, *reweighing.gathered(session, arrivals, departures), needs_terms)
         return Refreshed(session, change, tally.arrivals, method, is_whole=True)
 
     # A document may move between the two kinds of partition, so all leave before any arrives.
     stands = session.inline("change/parts_where", parts, due=False) if tally.standing_parts else None
-    gaps, method = None, None
+    gaps = None
     if stands:
         leaving = session.matching(departures, stands, part="part") if departures else None
         gaps = pairs.open_gaps(session, leaving)
