@@ -49,6 +49,15 @@ def test_the_callers_settings_change_no_result(connection, corpus, setting):
     assert settings(connection) == before
 
 
+def test_settings_on_another_connection_to_the_file_change_no_result(tmp_path):
+    with bowsql.connect(tmp_path / "c.duckdb") as corpus:
+        corpus.build(TIED)
+        before = list(corpus.similar("b"))
+        with duckdb.connect(tmp_path / "c.duckdb") as other:
+            other.execute("set global default_order = 'desc'; set global default_collation = 'nocase'")
+            assert list(corpus.similar("b")) == before
+
+
 def test_the_callers_own_sql_runs_under_their_settings(connection):
     connection.execute("set default_collation = 'nocase'")
     assert list(bowsql.connect(connection).sql("select 'a' = 'A' as same")) == [(True,)]

@@ -5,7 +5,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -80,7 +80,7 @@ class DuckDBEngine(Engine):
             )
             # Without the database's name, a schema named like the file is ambiguous.
             self._catalog = self._attached(self._requested_catalog) or self._current_catalog
-            ours = self.rows("select txid_current()") != [(first,)]
+            ours = isinstance(self._database, DatabaseFile) or self.rows("select txid_current()") != [(first,)]
             try:
                 if ours:
                     self.execute("begin" if write else "begin transaction read only")
@@ -140,12 +140,12 @@ class DuckDBEngine(Engine):
                 return pa.table({})
             return (relation if limit is None else relation.limit(limit)).to_arrow_table()
 
-        with self.as_caller(), settings.changed(self._connection, {"search_path": path}) if first else nullcontext():
+        with self.as_caller(), settings.changed(self._connection, {"search_path": path} if first else {}):
             table = self._run(run)
         return table.rename_columns([_UNIQUE_SUFFIX.sub("", name) for name in table.column_names])
 
     def as_caller(self) -> AbstractContextManager[object]:
-        return settings.changed(self._connection, self._callers_settings) if self._callers_settings else nullcontext()
+        return settings.changed(self._connection, self._callers_settings)
 
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1] for row in self.rows(f"describe select * from {relation} r")}
@@ -270,8 +270,10 @@ class DuckDBEngine(Engine):
         """Apply --threads and the like for one command only, as other connections may share the database."""
         memory = self.resources.database_memory
         limits = {"threads": self.resources.thread_limit, "memory_limit": memory and f"{memory}B"}
-        wanted = {name: str(value) for name, value in limits.items() if value} | settings.MEANING
-        if write and isinstance(self._database, DatabaseFile):
+        wanted = {name: str(value) for name, value in limits.items() if value}
+        if not isinstance(self._database, DatabaseFile):
+            wanted |= settings.MEANING
+        elif write:
             wanted |= WHILE_WRITING
         try:
             with settings.changed(self._connection, wanted) as before:

@@ -9,6 +9,7 @@ import duckdb
 
 from bowsql.engines.base import ReadOnlyError
 from bowsql.engines.dialect import DIALECTS
+from bowsql.engines.duckdb.settings import pin
 from bowsql.errors import BowsqlError, BusyError, DatabaseError, NotFoundError, UsageError
 
 # DuckDB 1.4 and 1.5 cannot open a file in a later format.
@@ -85,6 +86,7 @@ class DatabaseFile:
                 # This process has the file open for writing already, and DuckDB shares that instance.
                 connection = duckdb.connect(self._path)
         connection.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
+        pin(connection)
         return connection
 
     def _check_is_database(self) -> None:

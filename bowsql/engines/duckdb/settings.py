@@ -31,9 +31,18 @@ def read(connection: duckdb.DuckDBPyConnection, names: list[str]) -> dict[str, s
     return dict(zip(names, connection.execute(f"select {listed}").fetchall()[0], strict=True))
 
 
+def pin(connection: duckdb.DuckDBPyConnection) -> None:
+    """Fix the scripts' defaults on a connection of bowsql's own, whatever others set for the whole database."""
+    for name, value in MEANING.items():
+        _set(connection, name, value)
+
+
 @contextmanager
 def changed(connection: duckdb.DuckDBPyConnection, wanted: Mapping[str, str]) -> Iterator[dict[str, str]]:
     """Yields the earlier values of those that had to change."""
+    if not wanted:
+        yield {}
+        return
     present = read(connection, list(wanted))
     before = {name: value for name, value in present.items() if _SHOWN_AS.get(value, value) != wanted[name]}
     try:
