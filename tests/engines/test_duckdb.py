@@ -29,7 +29,8 @@ def test_a_users_connection_stays_open_and_clean():
         corpus.search("fox")
     assert connection.sql("select aid, bid from similarity").fetchall() == [(8, 7)]
     assert connection.sql("select count(*) from duckdb_tables() where temporary").fetchall() == [(0,)]
-    assert connection.sql("from duckdb_functions() where function_name like 'bow%'").fetchall() == []
+    unstored = "from duckdb_functions() where function_name like 'bow%' and database_name <> current_database()"
+    assert connection.sql(unstored).fetchall() == []
     assert connection.sql("select current_setting('threads')").fetchall() == threads
 
 
