@@ -12,6 +12,7 @@ from bowsql.kernel import Keep
 from bowsql.mining.duplicates.grouping import Found, find
 from bowsql.mining.duplicates.pairs import stored_pairs
 from bowsql.mining.duplicates.rules import Rules
+from bowsql.mining.replacing import replace_rows
 from bowsql.output.result import counted
 from bowsql.pipeline.changes.change import Change
 from bowsql.pipeline.results import StoredResult, record_results
@@ -164,5 +165,6 @@ def _store(session: Session, changed: list[Relation], departed: Relation | None,
     )
     copies = session.union(COPY, staying, *(found.copies(session) for _, found in regrouped))
     groups = session.stage("mining/duplicates/groups", stored.bowsql_documents, copies=copies)
-    session.delete("duplicates", affected, group_id="group_id")
-    session.insert("duplicates", groups)
+    replace_rows(
+        session, "duplicates", "duplicates", session.matching(stored.duplicates, affected, group_id="group_id"), groups
+    )

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from bowsql.mining.learning.model import OPTIONS, Model, column_values, models_among, prediction_notes
+from bowsql.mining.replacing import replace_rows
 from bowsql.pipeline import registry
 from bowsql.pipeline.changes.change import Change
 from bowsql.pipeline.lookup import kept_columns
@@ -76,15 +77,16 @@ def _predict(session: Session, copies: list[Model], types: Mapping[str, str], ch
         values = column_values(session, first.column, types)
         changed.append(session.inline("mining/learning/misfiled", values, first.table(session, "predictions")))
     ids = session.copy(session.union("id", *changed, distinct=True))
-    for model in copies:
-        session.delete(f"predictions{model.suffix}", ids, id="id")
     if not (whole := [model for model in copies if model.can_predict]):
+        if change.departed:
+            for model in copies:
+                session.delete(f"predictions{model.suffix}", change.departed, id="id")
         again = f"bowsql {first.command} {OPTIONS[first.command]} {first.column}"
         return [f"Predicted no {first.column}, as a table of its model is gone. Run `{again}` again."]
     asked = session.stage("mining/learning/unfilled", column_values(session, first.column, types, ids))
     predictions = whole[0].weights(session).predictions(session, asked, stored.documents_terms)
     for model in copies:
-        session.insert(f"predictions{model.suffix}", predictions, "predictions")
+        replace_rows(session, f"predictions{model.suffix}", "predictions", ids, predictions)
     return prediction_notes(session, predictions, first.column, f"predictions{first.suffix}")
 
 

@@ -2,4 +2,4 @@
 select b.doc, b.part, b.digest, b.norm
 from {{ bowsql_documents }} b
 join {{ documents }} d on d.id = b.id
-where coalesce(b.norm, 0) = 0 and not {{ fits('d.body', '^[\\s\u00a0\u200b\u3000\ufeff]*$') }}
+where coalesce(b.norm, 0) = 0 and not {{ fits(readable('d.body'), '^[\\s\\xa0]*$') }}

@@ -85,19 +85,8 @@ def test_differences_are_words():
 
 def test_the_command_on_every_engine(anywhere):
     long = f"{BEFORE} <b>a</b> parcel {AFTER}"
-    bodies = [
-        "refund received",
-        "refund not received",
-        long,
-        f"{BEFORE} the parcel {AFTER}",
-        "?",
-        "?",
-        "",
-        "",
-        " ",
-        " ",
-    ]
-    anywhere.build(bodies, strip_html=True)
+    bodies = ["refund received", "refund not received", long, f"{BEFORE} the parcel {AFTER}", "?", "?"]
+    anywhere.build(bodies + ["", " \xa0\n", "<p></p>"] * 2, strip_html=True)
     found = anywhere.duplicates()
     assert [(row.id, row.group_id, row.extra_words, row.missing_words) for row in found] == [
         (3, 3, None, None),

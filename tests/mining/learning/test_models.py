@@ -194,3 +194,13 @@ def test_a_column_keeps_its_table_names_after_new_text_settings(learned):
     assert predicted(learned, "predictions_kind") == {}
     learned.classify("kind")
     assert predicted(learned, "predictions_kind") == {13: "fruit"}
+
+
+@pytest.mark.parametrize(("table", "id"), [("predictions", 13), ("duplicates", 1)])
+def test_a_users_column_outlives_a_reweighing(learned, table, id):
+    learned.duplicates()
+    learned.sql(f"alter table {table} add column checked boolean; update {table} set checked = true", write=True)
+    learned.add([row(22, like="fruit")])
+    learned.build()
+    checked = dict(learned.sql(f"select id, checked from {table}"))
+    assert (checked[id], checked[22]) == (True, None)
