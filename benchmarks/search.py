@@ -47,7 +47,7 @@ def quality(folder):
     for name in ("cranfield", "scifact"):
         relevant = defaultdict(set)
         for row in pq.read_table(folder / f"{name}_qrels.parquet").to_pylist():
-            if row["grade"] > 0:
+            if row.get("grade", 1) > 0:
                 relevant[row["query_id"]].add(row["doc_id"])
         queries = [row for row in pq.read_table(folder / f"{name}_queries.parquet").to_pylist() if relevant[row["id"]]]
 
