@@ -16,7 +16,26 @@ from bowsql.errors import InterruptedAfterCommit
 INTERRUPTED = 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+JOBS = {
+    "Make a corpus and keep it current": "demo build add remove sync",
+    "Find documents": "search similar match related recommend pairs explain",
+    "Group and label them": "duplicates cluster topics classify predict",
+    "See what they say": "keywords trends context phrases summarize report",
+    "Look inside": "status terms vocabulary analyze matrix script",
+    "Work with SQL": "sql export",
+}
+
+
+class _ByJob(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(10), self.commands[name].get_short_help_str(100)) for name in names.split()]
+                )
+
+
+@click.group(cls=_ByJob, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="bowsql")
 def cli() -> None:
     """Bag-of-words text mining inside a SQL database. Start with `bowsql demo`; options go after the command."""

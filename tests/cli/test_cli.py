@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -186,3 +187,8 @@ def test_the_printed_script_builds_the_same_table(corpus):
     corpus.sql(f"drop view neighbors; drop view shared_terms; drop view bowsql_status; {script}", write=True)
     assert list(corpus.pairs()) == expected
     assert "posexplode" in corpus.script("spark", method="kernel", ngrams=2)
+
+
+def test_help_lists_every_command_once_under_a_job(cli):
+    listed = re.findall(r"^  ([a-z]+) ", cli("--help").out, re.MULTILINE)
+    assert sorted(listed) == sorted(group.commands)
