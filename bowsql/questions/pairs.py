@@ -40,7 +40,7 @@ def scores_beside(
     session: Session, vector: Relation, own: Relation, offered: Relation, subjects: Subjects | None
 ) -> Relation:
     """The `id` and `similarity` of the offered documents, apart from those that the vector stands for."""
-    others = session.matching(offered, own, negated=True, doc="doc")
+    others = session.inline("questions/others", served=offered, own=own)
     return named(session, cosines(session, vector, vectors_of(session, subjects)), others)
 
 

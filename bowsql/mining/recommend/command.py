@@ -36,7 +36,7 @@ def recommend(
     corpus = vectors_of(session, subjects)
     best = session.stage(
         "mining/recommend/best",
-        session.matching(served(session, where), as_rows(session, named), negated=True, doc="doc"),
+        session.inline("questions/others", served(session, where), own=as_rows(session, named)).called("served"),
         towards=cosines(session, towards, corpus),
         against=away and cosines(session, away, corpus),
         unlike_weight=UNLIKE_WEIGHT,
