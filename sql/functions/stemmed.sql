@@ -1,5 +1,5 @@
 -- One row is a term of a text, with its count. A word that the corpus has not seen takes the longest ending that leads
--- to a term; with none, it stands for itself.
+-- to a term; with none, it stands for itself. A symbol that it has not seen is left out.
 with looked_up as (
     select s.part, s.word, s.freq, w.term
     from {{ spellings }} s
@@ -24,5 +24,10 @@ guessed as (
 )
 
 select 0 as doc, part, term, cast(sum(freq) as integer) as freq, term as typed, cast(null as bigint) as doc_freq
-from (select l.part, coalesce(l.term, g.term, l.word) as term, l.freq from looked_up l left join guessed g on g.word = l.word) resolved
+from (
+    select l.part, coalesce(l.term, g.term, l.word) as term, l.freq
+    from looked_up l
+    left join guessed g on g.word = l.word
+    where l.term is not null or not {{ fits('l.word', picture) }}
+) resolved
 group by part, term

@@ -1,11 +1,11 @@
 """The analyser's rules as patterns that DuckDB and PostgreSQL read alike. It is asked what each character becomes."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
+from unicodedata import is_normalized
 
 from bowsql.pipeline.state import State
 from bowsql.questions.reader import HANGUL, UNSPACED
@@ -15,13 +15,16 @@ from bowsql.text.words import WordFinder
 
 Replacement = tuple[str, str]
 
-# Elsewhere, a character is taken for a letter that folds to itself.
+# Elsewhere a character is one of the symbols, or is taken for a letter that folds to itself.
 _EXAMINED = (
-    *((0x4, 0x33FF), (0x4DC0, 0x4DFF), (0xA490, 0xABFF), (0xF900, 0xFFFF)),
-    *((0x1D400, 0x1D7FF), (0x1F000, 0x1FBFF), (0xE0100, 0xE01EF)),
+    *((0x4, 0x218F), (0x2460, 0x24FF), (0x2776, 0x2793), (0x2C00, 0x2E2F), (0x3000, 0x32FF)),
+    *((0xA4D0, 0xABFF), (0xF900, 0xFFFF), (0x1D400, 0x1D7FF), (0xE0100, 0xE01EF)),
 )
+_SYMBOLS = "\u2190-\u245f\u2500-\u2775\u2794-\u2bff\u2e30-\u2fff\u3300-\u33ff\u4dc0-\u4dff\U0001f000-\U0001fbef"
 _PRIVATE_USE = "\ue000-\uf8ff\U000e0000-\U000e007f"
-_PICTURES = (0x2190, 0x2BFF), (0x1F000, 0x1FAFF)
+# These hold all emoji, and other symbols too. So one counts only if the corpus knows it.
+_PICTURES = "\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2600-\u2775\u2794-\u2bff\U0001f000-\U0001faff"
+_PICTURES_IF_ASKED = f"{_SYMBOLS}\u24c2"
 _THAI, _MARKS = "\u0e01-\u0e4e", "\u0300-\u036f\u20d0-\u20ff"
 _STYLES = "\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 _FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
@@ -41,6 +44,7 @@ class Rules(NamedTuple):
     changes: dict[str, str]
     finishing: list[Replacement]
     styles: str = _STYLES
+    picture: str = f"^[{_PICTURES_IF_ASKED}]"
     # Under --strip-html, these come first of all, and a text with any other entity is refused.
     entities: Sequence[Replacement] = _ENTITIES
 
@@ -69,18 +73,24 @@ def stop_words(state: State) -> list[str]:
 @lru_cache(maxsize=8)
 def rules(analysis: Analysis) -> Rules:
     alphabet, examined = Alphabet(analysis, mark_sentences=False), _characters(_EXAMINED)
-    becomes = dict(zip(examined, map(alphabet.__getitem__, map(ord, examined)), strict=True))
+    # Asking about every letter would slow a small build, so those are left out that nothing folds.
+    asked = [
+        each
+        for each in examined
+        if not each.isalpha() or each != each.casefold() or not is_normalized("NFKC", each) or analysis.strip_accents
+    ]
+    becomes = {each: alphabet[ord(each)] for each in sorted({*asked, *map(chr, alphabet)}) if each >= "\x04"}
     parts_words = [character for character, result in becomes.items() if result.isspace()]
-    letters = [character for character, result in becomes.items() if result == character != "'" and result != "\n"]
+    letters = [character for character, result in becomes.items() if result == character and result not in "' \n"]
     # A mark on its own gives no word, and stays.
     folded = zip(letters, map(str.strip, WordFinder(replace(analysis, emoji=False), False)(letters)), strict=True)
     changes = {letter: result for letter, result in folded if result and result != letter}
     changes |= {character: result for character, result in becomes.items() if result not in (character, " ")}
 
-    digit = _class_of(filter(str.isdecimal, examined))
+    digit = _class_of(filter(str.isdecimal, asked))
     # The second pass takes the dots that the first had to skip, as in 1.2.3.
     decimals = [(rf"([{digit}])\.([{digit}])", "\\1\x02\\2")] * 2 * (analysis.decimals and analysis.numbers)
-    parting = [*decimals, (f"[{_class_of(parts_words)}{_PRIVATE_USE}]", " ")]
+    parting = [*decimals, (f"[{_class_of(parts_words)}{_SYMBOLS}{_PRIVATE_USE}]", " ")]
     return Rules(_marking(analysis), parting, changes, _finishing(analysis))
 
 
@@ -89,9 +99,8 @@ def _marking(analysis: Analysis) -> list[Replacement]:
     if analysis.links != "words":
         marking.append((f"(^|[^{_SPACED}])({_WEB}|{_MAIL})", "\\1\x01\\2\x01" if analysis.links == "whole" else r"\1 "))
     if analysis.emoji:
-        alone, if_asked = _emoji(""), _emoji("\ufe0f")
         styled = f"[{_STYLES}\U000e0020-\U000e007f]*"
-        picture = f"(?:[{alone}]|[{if_asked}]\ufe0f){styled}(?:\u200d[{if_asked}]{styled})*"
+        picture = f"(?:[{_PICTURES}]|[{_PICTURES_IF_ASKED}]\ufe0f){styled}(?:\u200d[{_PICTURES_IF_ASKED}]{styled})*"
         marking.append((f"({_FLAG}|{picture})", "\x01\\1\x01"))
     return marking
 
@@ -113,19 +122,17 @@ def _finishing(analysis: Analysis) -> list[Replacement]:
     return finishing
 
 
-def _emoji(followed_by: str) -> str:
-    symbols = [symbol for symbol in _characters(_PICTURES) if not symbol.isalnum()]
-    words = WordFinder(Analysis(), False)([symbol + followed_by for symbol in symbols])
-    return _class_of(symbol for symbol, word in zip(symbols, words, strict=True) if word.strip() == symbol)
-
-
 def _characters(spans: Iterable[tuple[int, int]]) -> list[str]:
     return list(map(chr, chain.from_iterable(range(first, last + 1) for first, last in spans)))
 
 
 def _class_of(characters: Iterable[str]) -> str:
     """What stands between the brackets of a pattern. The characters come in order."""
-    runs = ([each for _, each in run] for _, run in groupby(enumerate(characters), lambda pair: ord(pair[1]) - pair[0]))
-    return "".join(
-        "-".join(re.sub(r"[][\\^-]", r"\\\g<0>", end) for end in dict.fromkeys([run[0], run[-1]])) for run in runs
-    )
+    codes = list(map(ord, characters))
+    known = set(codes)
+    firsts, lasts = ([chr(code) for code in codes if code + step not in known] for step in (-1, 1))
+    return "".join(f"{_escaped(first)}-{_escaped(last)}" for first, last in zip(firsts, lasts, strict=True))
+
+
+def _escaped(character: str) -> str:
+    return "\\" * (character in "[]\\^-") + character

@@ -71,4 +71,6 @@ def _asked(session: Composing, texts: Relation) -> Relation:
     )
     tables = stored.vocabulary_words, stored.bowsql_endings, stored.bowsql_synonyms, stored.vocabulary
     has_synonyms = bool(session.state.longest_synonym)
-    return session.inline("functions/stemmed", spellings, *tables, has_synonyms=has_synonyms).called("asked")
+    return session.inline(
+        "functions/stemmed", spellings, *tables, has_synonyms=has_synonyms, picture=followed.picture
+    ).called("asked")
