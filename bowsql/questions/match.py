@@ -29,7 +29,7 @@ from bowsql.sources.source import Source
 
 COMMENT = "One row is a match; a source row with none has one row with a null id."
 # From about this many texts times documents, BM25 asks the kernel.
-KERNEL_LIKELY_FROM = 10**8
+KERNEL_LIKELY_FROM = 10**7
 
 
 @dataclass(frozen=True)
