@@ -22,7 +22,7 @@ SCALE, BYTE_SCALE = 32700.0, 254.0
 COMMON_UNIT, SIGNED_UNIT = 2**8 / (SCALE * BYTE_SCALE), 2**16 / SCALE**2
 OUT_OF_REACH = 8.0
 # A term in this share of the documents costs less as a byte for each than as postings.
-COMMON_SHARE = 1 / 48
+COMMON_SHARE = 1 / 24
 MOST_COMMON_TERMS = 1024
 # With a threshold, what a row's rarer terms must add by themselves. Less skips more, but lets more pairs through.
 UNSKIPPED = 0.15
