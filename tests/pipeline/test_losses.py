@@ -117,3 +117,13 @@ def test_a_source_may_ask_the_corpus_that_it_is_added_to(anywhere):
 def test_a_row_given_twice_is_one_document(corpus):
     assert "Left out 1 row" in " ".join(corpus.build([{"id": 1, "body": "fox"}] * 2).notes)
     assert corpus.status()[0].documents == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "stored"),
+    [({"x": 1}, {"x": 2, "y": "new"}, [{"x": 1, "y": None}, {"x": 2, "y": "new"}]), ([1], [0.5], [[1], [0.5]])],
+)
+def test_a_kept_object_or_list_widens(corpus, first, later, stored):
+    corpus.build([{"body": "fox", "k": first}], keep="k")
+    corpus.add([{"body": "hen", "k": later}])
+    assert [row.k for row in corpus.sql("select k from documents order by id")] == stored

@@ -1,8 +1,12 @@
 """Fitting a source's kept columns to the stored ones, without losing part of any value."""
 
+import re
+
 from bowsql.engines.base import kind_of
 from bowsql.errors import SourceError
 from bowsql.pipeline.session import Relation, Session
+
+_NESTED = re.compile(r"^(struct|array|map)\b|]$", re.IGNORECASE)
 
 
 def conversion(session: Session, incoming: Relation, column: str, given: str, stored: str | None) -> str | None:
@@ -11,6 +15,9 @@ def conversion(session: Session, incoming: Relation, column: str, given: str, st
         # Never the stored type itself, which may have a length that cuts.
         return "text"
     if stored is None or stored == given:
+        return None
+    if _NESTED.search(stored) and _NESTED.search(given):
+        # A cast would drop new fields and round items. The stored column widens to hold both.
         return None
     if kind_of(stored) == "other":
         if stored.lower() == "date":
