@@ -1,10 +1,14 @@
 """Quality and whole-command time of `cluster` and `topics`, beside scikit-learn.
 
 python benchmarks/clusters_topics.py CORPORA_FOLDER [--only bbc] [--seeds 3] [--no-times]
+python benchmarks/clusters_topics.py CORPORA_FOLDER --changes
 
 Quality is the normalised mutual information (NMI) between the corpus's labels and each document's cluster or strongest
 topic. bowsql's command is timed on a built corpus, and its build separately. The peer starts from the text, as it must.
 Its hierarchy needs an N-by-N array: about 5 GB on newsgroups.
+
+--changes gives the share of documents that keep their cluster's number as newsgroups grows by 1% three times, and the
+time of `cluster` on 2,000 of its documents in 500 partitions.
 """
 
 import argparse
@@ -109,7 +113,7 @@ def measure(name, folder, scratch, seeds, with_times):
         arguments = job.format(k=k).split()
         ours, theirs = [], []
         for seed in range(1 if "--algorithm" in arguments else seeds):
-            seconds = bowsql(*arguments, "--seed", seed)
+            seconds = bowsql(*arguments, "--seed", seed, "--afresh")
             bowsql("sql", GROUPS[arguments[0]], "--output", output)
             ours.append((quality(source, output), seconds))
             if method:
@@ -118,14 +122,41 @@ def measure(name, folder, scratch, seeds, with_times):
         yield [name, f"`{' '.join(arguments)}`", *summary(ours, with_times), *summary(theirs, with_times)]
 
 
+def print_changes(source, scratch):
+    import numpy as np
+
+    import bowsql
+
+    documents = pq.read_table(source, columns=["id", "body"])
+    documents, step = documents.take(np.random.default_rng(0).permutation(len(documents))), len(documents) // 100
+    with bowsql.connect(":memory:") as corpus:
+        corpus.build(documents.slice(3 * step))
+        corpus.cluster(20)
+        first = set(map(tuple, corpus.sql("select id, cluster from clusters")))
+        for night in range(3):
+            corpus.add(documents.slice(night * step, step))
+            corpus.cluster(20)
+            kept = first & set(map(tuple, corpus.sql("select id, cluster from clusters")))
+            print(f"After add {night + 1}, {len(kept) / len(first):.1%} have their first number.", flush=True)
+    database = scratch / "partitions.duckdb"
+    with bowsql.connect(database) as corpus:
+        corpus.build(documents.slice(0, 2000).append_column("tenant", [np.arange(2000) % 500]), partition_by="tenant")
+    print(f"500 partitions take {timed('-m', 'bowsql', 'cluster', '--db', database, '--quiet'):.1f} s.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", choices=CLASSES, action="append")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--no-times", action="store_true", help="quality only, as on a busy machine")
+    parser.add_argument("--changes", action="store_true")
     arguments = parser.parse_args()
 
+    if arguments.changes:
+        with tempfile.TemporaryDirectory() as scratch:
+            print_changes(arguments.corpora / "newsgroups.parquet", Path(scratch))
+        return
     print("| Corpus | Command | NMI | Time | scikit-learn's NMI | Its time |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.only or CLASSES:

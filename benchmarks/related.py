@@ -16,14 +16,17 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 from quality import DISCOUNTS, PLACES, best, columns
 from timing import BOWSQL, build, print_header, print_row, run
 
 import bowsql
 
 TUNED_ON = ["lee", "companies_wikipedia", "bbc", "newsgroups", "stackoverflow", "banking77", "cranfield", "scifact"]
-OTHERS = ["german_news", "chinese_reviews", "fortunes_ru"]
-LANGUAGES = {"german_news": "german", "fortunes_ru": "russian"}
+OTHERS = ["german_news", "chinese_reviews", "wordnet"]
+# Of these, only every nth document is taken.
+STEPS = {"wordnet": 12}
+LANGUAGES = {"german_news": "german"}
 MODEL, TOKENS, BATCH = "Xenova/all-MiniLM-L6-v2", 256, 32
 
 
@@ -107,10 +110,20 @@ def search_quality(system, folder, name):
     return np.mean(gains)
 
 
-def print_quality(folder, names, with_minilm):
+def sampled(folder, name, scratch):
+    """The folder that holds the corpus as it is measured."""
+    if name not in STEPS:
+        return folder
+    whole = pq.read_table(folder / f"{name}.parquet")
+    pq.write_table(whole.take(np.arange(0, len(whole), STEPS[name])), scratch / f"{name}.parquet")
+    return scratch
+
+
+def print_quality(corpora, names, with_minilm):
     print_header("Corpus", "By words", "By subject", *["all-MiniLM-L6-v2"] * with_minilm)
     for name in names:
-        with bowsql.connect(":memory:") as corpus:
+        with bowsql.connect(":memory:") as corpus, tempfile.TemporaryDirectory() as scratch:
+            folder = sampled(corpora, name, Path(scratch))
             corpus.build(folder / f"{name}.parquet", language=LANGUAGES.get(name, "english"))
             systems = [Bowsql(corpus, "words"), Bowsql(corpus, "subject")]
             systems += [MiniLM(*columns(folder, name, "id", "body"))] if with_minilm else []

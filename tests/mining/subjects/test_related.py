@@ -151,6 +151,13 @@ def test_on_every_engine(anywhere, monkeypatch):
     check_lists(anywhere, ["everything"])
 
 
+def test_postgres_scores_the_kernels_pairs_with_signed_weights(postgres_url):
+    with bowsql.connect(postgres_url(), schema="related_by_kernel") as corpus:
+        corpus.build(articles(70, tenants=2), keep=KEPT, partition_by="tenant", method="kernel")
+        corpus.related(into="plain")
+        check_lists(corpus, ["plain"])
+
+
 def test_subjects_join_documents_that_share_no_word(corpus):
     corpus.build([each for each in articles(200) if "any" in each["body"]], keep="kind")
     corpus.add([{"id": kind, "body": f"s{kind}w7 s{kind}w8", "kind": kind} for kind in range(4)])

@@ -10,7 +10,6 @@ import bowsql
 from bowsql import NotFoundError
 from bowsql.mining.subjects import candidates
 
-
 LOADINGS = "select term, weight from bowsql_loadings join vocabulary using (bowsql_term)"
 COORDINATES = "select id, weight from bowsql_coordinates join bowsql_documents on doc = bowsql_doc"
 
