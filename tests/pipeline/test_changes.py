@@ -305,3 +305,8 @@ def test_a_path_that_ends_in_an_id_suggests_it(corpus):
     corpus.build([{"id": "food/Bread.md", "body": "rye"}])
     with pytest.raises(bowsql.NotFoundError, match=r"Did you mean 'food/Bread\.md'"):
         corpus.similar("./notes/food/Bread.md")
+
+
+def test_a_result_carries_its_duration(corpus):
+    built = corpus.build(["red fox", "red hen"])
+    assert 0 < corpus.sql("select seconds from bowsql_runs")[0].seconds <= built.seconds

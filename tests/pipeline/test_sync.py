@@ -67,7 +67,7 @@ def test_changed_at_reads_only_rows_with_another_value(anywhere):
 
     anywhere.build(["seed"])
     replace_source((1, "red fox", 1), (2, "red hen", 1), (3, "owl", 1))
-    anywhere.sync(table=f"{anywhere._schema}.articles", changed_at="version")
+    anywhere.sync(table=f"{anywhere._engine.schema}.articles", changed_at="version")
     before = runs(anywhere)
     assert (counts(anywhere.sync()), runs(anywhere)) == ((0, 0, 0, 0), before)
     replace_source((1, "unannounced", 1), (2, "red elk", 2), (4, "yak", 1))

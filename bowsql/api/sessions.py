@@ -1,13 +1,15 @@
 """What every command shares: one engine, and a session on it for each call."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from bowsql.engines import open_engine
 from bowsql.errors import NotFoundError, UsageError
+from bowsql.output.result import Result
 from bowsql.settings.durations import seconds
 from bowsql.sources import import_readers
 
@@ -16,7 +18,10 @@ if TYPE_CHECKING:
     from bowsql.pipeline.state import State
 
 
-class Commands:
+Arguments = ParamSpec("Arguments")
+
+
+class Sessions:
     def __init__(
         self,
         database: Any,
@@ -26,22 +31,21 @@ class Commands:
         progress: Callable[[str, float | None], None] | None,
         wait: str | float | None = None,
     ) -> None:
-        self._wait = seconds("--wait", wait) or 0.0
-        self._engine = open_engine(database, schema, threads, memory_limit)
-        self._schema = schema
+        self.wait = seconds("--wait", wait) or 0.0
+        self.engine = open_engine(database, schema, threads, memory_limit)
+        self.schema = schema
         self._is_closed = False
-        self._progress = progress or (lambda *_: None)
+        self.progress = progress or (lambda *_: None)
         # One connection runs all SQL, so threads take turns.
         self._turn = threading.RLock()
         self._running: Session | None = None
 
     def close(self) -> None:
-        """Close what `connect` opened. A connection that the caller passed stays open."""
         self._is_closed = True
-        self._engine.close()
+        self.engine.close()
 
     @contextmanager
-    def _session(
+    def open(
         self, writes: str | None = None, may_be_new: bool = False, sources: Sequence[object] = ()
     ) -> Iterator["Session"]:
         """`writes` is the name of a command that may write."""
@@ -56,7 +60,7 @@ class Commands:
                 yield self._joined(self._running, writes, may_be_new)
                 return
             with meanwhile(partial(import_readers, sources) if sources else None):
-                opening = open_session(self._engine, self._progress, writes, may_be_new, self._wait, upgrade)
+                opening = open_session(self.engine, self.progress, writes, may_be_new, self.wait, upgrade)
                 self._running = stack.enter_context(opening)
             try:
                 yield self._running
@@ -72,19 +76,26 @@ class Commands:
             raise NotFoundError("There is no corpus to ask yet: its first build is still reading its source.")
         return running
 
-    def _stored_state(self) -> "State":
+    def stored_state(self) -> "State":
         """The corpus's state with its word lists, or the defaults if there is no corpus."""
         from bowsql.pipeline.state import State
         from bowsql.pipeline.store import read_state
 
         try:
-            with self._session() as session:
+            with self.open() as session:
                 return read_state(session, with_synonyms=True)
         except NotFoundError:
             return State()
 
-    @staticmethod
-    def _flattened(ids: Iterable[object]) -> list[object]:
-        """Ids, whether given one by one or in lists."""
-        groups = (each if isinstance(each, Iterable) and not isinstance(each, str) else [each] for each in ids)
-        return [value for group in groups for value in group]
+
+def timed(command: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Gives a command's result its duration."""
+
+    @wraps(command)
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        started = time.perf_counter()
+        result = command(*arguments, **options)
+        result.seconds = time.perf_counter() - started
+        return result
+
+    return call
