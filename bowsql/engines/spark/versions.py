@@ -8,6 +8,8 @@ are moved afterwards, `bowsql_status` last.
 import json
 import re
 import uuid
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from bowsql.engines.base import Engine, Publication
@@ -20,6 +22,27 @@ Manifest = dict[str, tuple[str, str | None]]
 """For each name, the object that holds its rows and, if the name is public, its comment."""
 
 
+class _Comments(Mapping[str, str | None]):
+    """Each comment takes a call to the catalog, so it is fetched only when it is asked for."""
+
+    def __init__(self, names: set[str], comment_of: Callable[[str], str | None]) -> None:
+        self._names, self._comment_of = names, comment_of
+
+    def __getitem__(self, name: str) -> str | None:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._comment_of(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._names))
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
 class Versions:
     def __init__(self, engine: Engine, spark: Any) -> None:
         self._engine, self._spark = engine, spark
@@ -28,21 +51,17 @@ class Versions:
         self._next = dict(self._manifest)
         self._unpublished: list[str] = []
         self._removed: set[str] = set()
+        # The public names change only when views are moved.
+        self._known_names, self._known_comment = cache(self._names), cache(self._comment)
 
     def current(self, name: str) -> str:
         return self._engine.qualified(self._next[name][0] if name in self._next else name)
 
-    def objects(self) -> dict[str, str | None]:
-        """Comments are looked up only where bowsql once left one, since each takes a call."""
-        table = self._spark.catalog.getTable
-        commented = {name for name, (_, comment) in self._manifest.items() if comment}
+    def objects(self) -> Mapping[str, str | None]:
         # A public name that the user has dropped is gone, unless this command has made it again.
         unnamed = {name for name, listed in self._next.items() if not listed[1] or listed[0] in self._unpublished}
-        return dict.fromkeys(unnamed) | {
-            name: table(self._engine.qualified(name)).description if name in commented else None
-            for name in self._names()
-            if name not in self._removed and not _VERSIONED.fullmatch(name)
-        }
+        named = {name for name in self._known_names() if not _VERSIONED.fullmatch(name)}
+        return _Comments(unnamed | (named - self._removed), self._known_comment)
 
     def create(self, name: str, select: str, kind: str = "table") -> str:
         version = f"bowsql_v{uuid.uuid4().hex[:12]}_{name}"
@@ -77,28 +96,26 @@ class Versions:
         engine.execute(f"create or replace view {engine.qualified(MANIFEST)} as {select}")
         self._manifest = dict(self._next)
         names = self._names()
-        for name in (replaced | self._removed) & set(names):
-            self._drop(name)
+        self._drop((replaced | self._removed) & set(names))
         self._move_views(moved)
-        for version in self._unlisted(names):
-            self._drop(version)
+        self._drop(self._unlisted(names))
 
     def finish_interrupted_publication(self) -> None:
         """Unlisted versions or missing views mean that a writer died, perhaps before it had moved every view."""
         names = self._names()
         unlisted = {name.split("_", 2)[2] for name in self._unlisted(names)}
         missing = {name for name, (_, comment) in self._manifest.items() if comment and name not in names}
-        if "bowsql_corpus" in unlisted or "bowsql_status" in missing:
+        if unlisted & {"bowsql_corpus", "bowsql_runs"} or "bowsql_status" in missing:
             self._move_views(unlisted | missing)
 
     def drop_unpublished(self) -> None:
-        while self._unpublished:
-            self._drop(self._unpublished.pop())
+        unpublished, self._unpublished = self._unpublished, []
+        self._drop(unpublished)
 
     def _renew_views(self, given: dict[str, str]) -> None:
         """Define the given views, and again every other whose tables have new versions."""
         engine = self._engine
-        views = {row.viewName.lower() for row in self._spark.sql(f"show views in {engine.qualified_schema}").collect()}
+        views = self._views()
         kept = [name for name, (version, _) in self._next.items() if version in views and name not in given]
         for name, select in (given | {name: self._definition(name) for name in kept}).items():
             moved = select
@@ -112,8 +129,16 @@ class Versions:
         described = self._spark.sql(f"describe table extended {self.current(view)}").collect()
         return str(next(row.data_type for row in reversed(described) if row.col_name == "View Text"))
 
+    def _comment(self, name: str) -> str | None:
+        """Only where bowsql once left one."""
+        if self._manifest.get(name, (None, None))[1] and name in self._known_names():
+            return self._spark.catalog.getTable(self._engine.qualified(name)).description  # type: ignore[no-any-return]
+        return None
+
     def _move_views(self, names: set[str]) -> None:
         engine = self._engine
+        self._known_names.cache_clear()
+        self._known_comment.cache_clear()
         for name in sorted(names & self._manifest.keys(), key=lambda name: name == "bowsql_status"):
             if comment := self._manifest[name][1]:
                 view = f"{engine.qualified(name)} comment {engine.literal(comment)}"
@@ -123,10 +148,16 @@ class Versions:
         listed = {version for version, _ in self._manifest.values()}
         return [name for name in names if _VERSIONED.fullmatch(name) and name not in listed]
 
-    def _drop(self, version: str) -> None:
-        catalog, name = self._spark.catalog, self._engine.qualified(version)
-        if catalog.tableExists(name):
-            self._engine.execute(f"drop {'view' if catalog.getTable(name).tableType == 'VIEW' else 'table'} {name}")
+    def _drop(self, names: Collection[str]) -> None:
+        views = self._views() if names else set()
+        for name in names:
+            self._engine.execute(
+                f"drop {'view' if name in views else 'table'} if exists {self._engine.qualified(name)}"
+            )
+
+    def _views(self) -> set[str]:
+        listed = self._spark.sql(f"show views in {self._engine.qualified_schema}").collect()
+        return {row.viewName.lower() for row in listed}
 
     def _names(self) -> list[str]:
         engine = self._engine
