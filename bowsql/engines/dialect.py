@@ -41,8 +41,10 @@ class Dialect:
 
     def render(self, script: str, values: Mapping[str, object]) -> str:
         """A script such as `views/neighbors` as SQL. Pass users' text through its `name` or `literal` filter."""
-        source = "".join(map(scripts.source, (f"dialects/{self.name}", "macros", self._tuned.get(script, script))))
-        return self._environment.render_str(source, script, **values).strip()
+        return self._environment.render_template(script, **values).strip()
+
+    def _source(self, script: str) -> str:
+        return "".join(map(scripts.source, (f"dialects/{self.name}", "macros", self._tuned.get(script, script))))
 
     def _string(self, text: str) -> str:
         return "'" + text.replace("'", "''") + "'"
@@ -50,6 +52,7 @@ class Dialect:
     @cached_property
     def _environment(self) -> minijinja.Environment:
         return minijinja.Environment(
+            loader=self._source,
             filters={"name": self.quote, "literal": self.literal},
             undefined_behavior="strict",
             trim_blocks=True,

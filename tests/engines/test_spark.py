@@ -43,7 +43,7 @@ def test_a_frame_is_scored_in_blocks_without_gathering_its_weights(spark, corpus
         matches = served.match(frame.limit(4), top_k=2, method="kernel")
     assert stored_pairs(served) == stored_pairs(corpus)
     assert list(matches) == list(corpus.match([row.asDict() for row in frame.limit(4).collect()], top_k=2))
-    assert not [table for table in spark.catalog.listTables("blocks") if table.isTemporary]
+    assert not [table for table in spark.sql("show tables in blocks").collect() if table.isTemporary]
 
 
 def test_a_build_that_dies_never_looks_finished(spark):
@@ -66,7 +66,7 @@ def test_a_build_that_dies_never_looks_finished(spark):
 
     corpus = bowsql.connect(spark, schema="dying")
     corpus.build(["red fox", "red hen"])
-    objects = len(spark.catalog.listTables("dying"))
+    objects = spark.sql("show tables in dying").count()
     with dying_at("bowsql_manifest"), patch.object(Versions, "drop_unpublished"), pytest.raises(KeyboardInterrupt):
         corpus.add(["red owl"])
     assert seen_by_clients() == (1, 1)
@@ -78,7 +78,7 @@ def test_a_build_that_dies_never_looks_finished(spark):
     corpus.build()
     assert seen_by_clients() == (3, 3)
     corpus.build(top_k=1)
-    assert len(spark.catalog.listTables("dying")) == objects
+    assert spark.sql("show tables in dying").count() == objects
 
 
 def test_a_server_without_checkpoints_and_a_schema_in_a_catalog(spark):
