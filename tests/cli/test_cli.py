@@ -190,5 +190,5 @@ def test_the_printed_script_builds_the_same_table(corpus):
 
 
 def test_help_lists_every_command_once_under_a_job(cli):
-    listed = re.findall(r"^  ([a-z]+) ", cli("--help").out, re.MULTILINE)
+    listed = re.findall(r"^  ([a-z]+) ", cli("--help").out.partition("Options:")[2], re.MULTILINE)
     assert sorted(listed) == sorted(group.commands)

@@ -82,7 +82,7 @@ def stored(corpus, name):
 
 def watched(corpus, look):
     """Calls `look` before each batch is written."""
-    corpus._progress = lambda step, share: look(step, share) if step.startswith("Exporting") else None
+    corpus._sessions.progress = lambda step, share: look(step, share) if step.startswith("Exporting") else None
 
 
 def test_by_default_neighbors_and_the_results_arrive_whole(corpus, warehouse):
