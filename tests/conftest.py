@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -107,6 +108,8 @@ def cli(tmp_path, monkeypatch, capsys):
 
 
 def pytest_configure(config):
+    # A shell starts a background job with Ctrl-C ignored, and tests send it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "xdist_group(name): tests that share a server stay in one worker")
 
 
