@@ -33,7 +33,7 @@ keyed as (
 )
 
 select doc, cast(block as integer) as block, has_terms
-from keyed
+from keyed k
 where (has_terms{% if termless %} or doc in (select bowsql_doc from {{ termless }} t){% endif %})
 {% if among %}
     and doc in (select doc from {{ among }} a)
