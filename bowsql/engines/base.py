@@ -210,7 +210,10 @@ class Engine(ABC):
             self._edit(name, tuple(key), given)
 
     def add_columns(self, name: str, rows: Rows) -> None:
-        """Give a table these columns of the relation, with its types. They hold null."""
+        """Give a table these columns of the relation, with its types. They hold null.
+
+        It comes before any edit of the table, which DuckDB before 2.0 could not commit together with it.
+        """
         types = self.columns(rows.relation)
         for column in rows.columns:
             self.execute(f"alter table {self.current(name)} add column {self.quote(column)} {types[column]}")

@@ -53,8 +53,8 @@ def test_an_edit_deletes_updates_and_inserts_from_the_table_as_it_was(engine):
 def test_columns_are_added_and_tables_dropped_with_the_rest_or_not_at_all(engine):
     def change():
         prices = given(engine, price=[1.5])
-        engine.edit("fruit", ("id",), deleted=given(engine, id=[3]))
         engine.add_columns("fruit", prices)
+        engine.edit("fruit", ("id",), deleted=given(engine, id=[3]))
         engine.edit("fruit", (), updated=prices)
         engine.drop_table("spare")
         assert "spare" not in engine.objects()

@@ -32,6 +32,11 @@ class Composing(Session):
         self.steps.append((f"{made_by(script)}_{len(self.steps)}", self.sql(script, *relations, **values)))
         return Relation(made_by(script), self.steps[-1][0])
 
+    def matching(self, rows: Relation, keys: str, /, *, negated: bool = False, **column: str) -> Relation:
+        assert not negated
+        ((own, key),) = column.items()
+        return self.inline("functions/matching", rows=rows, keys=keys, column=own, key=key).called(rows.name)
+
     def select(self, script: str, /, *relations: Relation, **values: object) -> str:
         """The steps so far, and then this script."""
         return self.sql("functions/body", steps=self.steps, answer=self.sql(script, *relations, **values))

@@ -15,6 +15,7 @@ from servers import postgres_programs
 import bowsql
 
 ENGINES = [name for name in os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",") if name != "spark"]
+FROM_DUCKDB_2 = pytest.mark.skipif(duckdb.__version__ < "2", reason="its query_table cannot read a quote in a name")
 on_engines_with_functions = pytest.mark.parametrize("connect", ENGINES, indirect=True)
 WORDS = """
     fox foxes running ran the was café CAFÉ cafe\u0301 naïve straße STRASSE İzmir ırmak οδός ΟΔΌΣ
@@ -104,6 +105,8 @@ def test_a_lateral_join_asks_for_every_row(companies):
     ]
     found = companies.sql(f"select t.id, s.id from {asked}, lateral bow_similar(t.id, 2) s order by 1, s.rank")
     assert list(found) == [(id, row.id) for id in ("IBM", "V") for row in companies.similar(id, 2)]
+    liked = companies.sql(f"select t.id, s.id from {asked}, lateral bow_recommend(array[t.id], 2) s order by 1, s.rank")
+    assert list(liked) == list(found)
     terms = companies.sql("select bow_term(word) from (values ('Banks'), ('cards')) as w (word) order by 1")
     assert list(terms) == [("bank",), ("card",)]
 
@@ -214,9 +217,9 @@ def test_a_users_function_is_left_alone(anywhere, request):
     assert anywhere.sql("select bow_term('fox')")[0][0] == 42
 
 
-@pytest.mark.parametrize("schema", [None, 'My "text"'])
+@pytest.mark.parametrize("schema", [None, "My text", pytest.param('My "text"', marks=FROM_DUCKDB_2)])
 def test_a_bare_duckdb_client_finds_the_corpus_wherever_it_is(tmp_path, schema):
-    prefix = '"My ""text""".' if schema else ""
+    prefix = '"' + schema.replace('"', '""') + '".' if schema else ""
     for name, bodies in (("corpus", PETS), ("other", ["hen", "elk", "fox"])):
         with bowsql.connect(tmp_path / f"{name}.duckdb", schema=prefix[:-1] or None) as corpus:
             corpus.build(bodies)
