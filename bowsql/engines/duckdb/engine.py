@@ -187,7 +187,8 @@ class DuckDBEngine(Engine):
 
     def produce(self, name: str, select: str, layout: Layout = NO_LAYOUT) -> str:
         table = self.qualified(name)
-        kept = self.rows(self.own_sql("attachments", catalog=self._catalog, schema=self.schema, name=name, table=table))
+        place = {"catalog": self._catalog, "schema": self.schema, "name": name, "table": table}
+        kept = self.rows(self.own_sql("attachments", **place)) if name in self.objects() else []
         self.execute(f"create or replace table {table} as\n{select}")
         for index, statement in kept:
             try:

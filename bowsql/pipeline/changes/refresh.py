@@ -89,7 +89,8 @@ def _start_afresh(session: Session, before: State, needs_terms: bool) -> Refresh
     session.produce("bowsql_synonyms", synonyms)
     numbered = run_steps(session, NUMBERING, [documents], "numbered")["numbered"]
     size = session.count(numbered)
-    method = reweighing.weigh_corpus(session, numbered, count_terms(session, numbered, documents), needs_terms)
+    with reweighing.loading_kernel(session, size):
+        method = reweighing.weigh_corpus(session, numbered, count_terms(session, numbered, documents), needs_terms)
     return Refreshed(session, Change(starts_afresh=True), size, method, is_whole=True)
 
 
@@ -124,7 +125,8 @@ def _apply(session: Session, plan: _Plan, needs_terms: bool) -> Refreshed:
     change = Change(False, arrivals.numbered if arrivals else None, departures, retitled, due)
     method: str | None = None
     if plan.is_whole:
-        method = reweighing.weigh_corpus(session, *reweighing.gathered(session, arrivals, departures), needs_terms)
+        with reweighing.loading_kernel(session, session.state.documents + tally.arrivals):
+            method = reweighing.weigh_corpus(session, *reweighing.gathered(session, arrivals, departures), needs_terms)
         return Refreshed(session, change, tally.arrivals, method, is_whole=True)
 
     # A document may move between the two kinds of partition, so all leave before any arrives.

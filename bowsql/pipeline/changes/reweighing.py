@@ -1,5 +1,7 @@
 """Renewing the weights, and so every score, of the whole corpus or of some partitions. No text is read again."""
 
+from contextlib import AbstractContextManager
+
 from bowsql.errors import SourceError, UsageError
 from bowsql.pipeline.changes import pairs
 from bowsql.pipeline.changes.standing import Arrivals
@@ -19,11 +21,15 @@ _PART_COLUMNS = {
 }
 
 
+def loading_kernel(session: Session, documents: int) -> AbstractContextManager[None]:
+    """If so many documents are likely to need the kernel, load it during the block."""
+    return meanwhile(load_kernel if documents >= KERNEL_LIKELY_FROM and session.settings.method != "sql" else None)
+
+
 def weigh_corpus(session: Session, numbered: Relation, counted: Counted, needs_terms: bool) -> str:
     """Store every table anew. Returns how the pairs were found."""
     documents = session.count(numbered)
-    with meanwhile(load_kernel if documents >= KERNEL_LIKELY_FROM and session.settings.method != "sql" else None):
-        weigh(session, numbered, counted, stored=True)
+    weigh(session, numbered, counted, stored=True)
     session.drop(numbered, *counted)
     if needs_terms and documents:
         _check_terms_remain(session)
