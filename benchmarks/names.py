@@ -37,7 +37,9 @@ JOBS = {"pairs at 0.8": (["--min-similarity=0.8"], 0.8, 20), "the ten best": (["
 PEER = """
 import sys, pandas, string_grouper
 names = pandas.read_parquet(sys.argv[1], columns=["body"])["body"]
-found = string_grouper.match_strings(names, include_zeroes=False, min_similarity=float(sys.argv[3]), max_n_matches=int(sys.argv[4]))
+found = string_grouper.match_strings(
+    names, include_zeroes=False, min_similarity=float(sys.argv[3]), max_n_matches=int(sys.argv[4])
+)
 found[["left_index", "right_index", "similarity"]].to_parquet(sys.argv[2])
 """
 
