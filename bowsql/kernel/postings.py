@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
 from bowsql.kernel.compiled import compiled
 from bowsql.kernel.rule import BILLION
-from bowsql.kernel.vectors import Doubles, Integers, Rows, Weights
+from bowsql.kernel.vectors import Doubles, Integers, Rows, Weights, read_only
 
 TEXTS_PER_TASK = 256
 
@@ -30,7 +29,7 @@ def best_documents(
     """Pairs of a text and a document. All weights are positive. A tie goes to the smaller number or `places` entry."""
     if not (len(texts.doc) and len(documents.doc)):
         return np.empty(0, np.int32), np.empty(0, np.int32)
-    texts, documents = (Weights._make(map(_read_only, side)) for side in (texts, documents))
+    texts, documents = (Weights._make(map(read_only, side)) for side in (texts, documents))
     size, terms = int(documents.doc.max()) + 1, int(max(texts.term.max(), documents.term.max())) + 1
     order = np.arange(size, dtype=np.int32) if places is None else places
     by_text = _grouped(texts.doc, texts.term, texts.weight, int(texts.doc.max()) + 1)
@@ -50,13 +49,6 @@ def best_documents(
 
 
 _Groups = tuple[Rows, Integers, Doubles]
-
-
-def _read_only(array: Any) -> Any:
-    """As Arrow's arrays are. The machine code is made for one kind only."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 @compiled

@@ -39,7 +39,7 @@ def gather_shared_terms(sets: list[Weights], signed_terms: int) -> tuple[list[Ve
 
     The terms get new numbers: first the signed ones, then the others from the commonest.
     """
-    sets = [Weights(*map(_read_only, weights)) for weights in sets]
+    sets = [Weights(*map(read_only, weights)) for weights in sets]
     size = max(int(weights.term.max(initial=0)) for weights in sets) + 1
     counts = [np.zeros(size, np.uint32) for _ in sets]
     for weights, count in zip(sets, counts, strict=True):
@@ -79,7 +79,7 @@ def find_extra_copies(vectors: Vectors, best: int, terms: int) -> Rows:
     return originals
 
 
-def _read_only(array: Any) -> NDArray[Any]:
+def read_only(array: Any) -> NDArray[Any]:
     """As Arrow's arrays are. numba would compile a function once more for writable ones."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.engines.base import PAIR_SCHEMA, BlockJob
+from bowsql.engines.base import PAIR_SCHEMA
 from bowsql.kernel import Keep
 from bowsql.pipeline.scoring import MOST_PAIRS, Job, choose_method, cosines, score_pairs
+from bowsql.pipeline.scoring.nominating import as_arrays, run_on_weights
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.new_texts import NewTexts
 from bowsql.questions.postings import postings
@@ -41,14 +42,7 @@ def bm25_scores(
         return score_pairs(session, job, "sql")
 
     blocks = session.engine.kernel_blocks(job.weights, job.best_pairs)
-
-    def weights(rows: Relation, block: int | None) -> str:
-        if block is not None and blocks > 1:
-            rows = session.inline("scoring/block", rows=rows, column="bowsql_doc", blocks=blocks, block=block)
-        return session.sql("scoring/weights", left=rows)
-
-    work = BlockJob(partial(_nominate, best, _places(session)), partial(weights, left), partial(weights, right), blocks)
-    candidates = session.engine.run_kernel(work, partial(session.progress, "Finding candidate pairs"))
+    candidates = run_on_weights(session, job, "scoring/weights", blocks, partial(_nominate, best, _places(session)))
     return session.copy(cosines(session, left, right, candidates=candidates))
 
 
@@ -71,9 +65,7 @@ def _nominate(
 ) -> pa.Table:
     """Runs wherever the engine runs Python."""
     from bowsql.kernel.postings import best_documents
-    from bowsql.kernel.vectors import Weights
 
-    tables = [fetch().combine_chunks() for fetch in sides]
-    texts, documents = (Weights(*(table[name].to_numpy() for name in Weights._fields)) for table in tables)
+    texts, documents = map(as_arrays, sides)
     pairs = best_documents(texts, documents, best, places, threads, progress)
     return pa.table([*pairs, np.zeros(len(pairs[0]))], schema=PAIR_SCHEMA)

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bowsql.engines.base import PAIR_SCHEMA, BlockJob, pair_blocks
+from bowsql.engines.base import PAIR_SCHEMA, BlockFunction, BlockJob, pair_blocks
 from bowsql.kernel import Keep, TooManyPairsError
 from bowsql.kernel.rule import BILLION
 from bowsql.pipeline.scoring.job import Job
 from bowsql.pipeline.session import Relation, Session
+
+if TYPE_CHECKING:
+    from bowsql.kernel.vectors import Weights
 
 
 def load_kernel() -> None:
@@ -23,24 +27,29 @@ def load_kernel() -> None:
 
 def nominate(session: Session, job: Job, script: str, blocks: int, most_pairs: int) -> Relation:
     """A scratch table of the pairs that the job can keep. With several blocks, it holds each block's best."""
-    keep, left, right = job.keep, job.left, job.right
+    block_pairs = len(pair_blocks(blocks, job.right is None))
+    function = partial(nominate_block, job.keep, _floors(session, job), job.right is None, most_pairs, block_pairs)
+    return run_on_weights(session, job, script, blocks, function)
 
-    def weights(vectors: Relation) -> Callable[[int | None], str]:
-        def select(block: int | None) -> str:
-            if block is None or blocks == 1:
-                return session.sql(script, left=vectors)
-            rows = session.inline("scoring/block", rows=vectors, column="bowsql_doc", blocks=blocks, block=block)
-            return session.sql(script, left=rows)
 
-        return select
+def run_on_weights(session: Session, job: Job, script: str, blocks: int, function: BlockFunction) -> Relation:
+    """A scratch table of the pairs that `function` names, given the job's weights a pair of blocks at a time."""
 
-    def report(share: float) -> None:
-        session.progress("Finding candidate pairs", share)
+    def weights(rows: Relation, block: int | None) -> str:
+        if block is not None and blocks > 1:
+            rows = session.inline("scoring/block", rows=rows, column="bowsql_doc", blocks=blocks, block=block)
+        return session.sql(script, left=rows)
 
-    block_pairs = len(pair_blocks(blocks, right is None))
-    function = partial(nominate_block, keep, _floors(session, job), right is None, most_pairs, block_pairs)
-    work = BlockJob(function, weights(left), weights(right) if right else None, blocks)
+    work = BlockJob(function, partial(weights, job.left), partial(weights, job.right) if job.right else None, blocks)
+    report = partial(session.progress, "Finding candidate pairs")
     return Relation("candidates", session.engine.run_kernel(work, report))
+
+
+def as_arrays(fetch: Callable[[], pa.Table]) -> "Weights":
+    from bowsql.kernel.vectors import Weights
+
+    table = fetch().combine_chunks()
+    return Weights(*(table[name].to_numpy() for name in Weights._fields))
 
 
 def nominate_block(
@@ -55,14 +64,9 @@ def nominate_block(
 ) -> pa.Table:
     """Runs wherever the engine runs Python. Every block is a fair sample, and so gets its share of `most_pairs`."""
     from bowsql.kernel import nominate as kernel
-    from bowsql.kernel.vectors import Weights
-
-    def arrays(fetch: Callable[[], pa.Table]) -> Weights:
-        table = fetch().combine_chunks()
-        return Weights(*(table[name].to_numpy() for name in Weights._fields))
 
     try:
-        sets = [partial(arrays, fetch) for fetch in sides]
+        sets = [partial(as_arrays, fetch) for fetch in sides]
         pairs = kernel.nominate(
             sets, keep, threads=threads, most_pairs=most_pairs // block_pairs, progress=progress, right_floors=floors
         )
