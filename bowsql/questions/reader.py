@@ -8,11 +8,9 @@ from typing import NamedTuple
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.new_texts import check_analysis
 from bowsql.text import Analyzer, is_lone_character
-from bowsql.text.characters import SENTENCE_END
+from bowsql.text.characters import HANGUL, SENTENCE_END, UNSPACED
 
 # As `is_lone_character`, in a pattern that every engine reads alike.
-UNSPACED = "\u3005-\u3007\u3041-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-HANGUL = "\uac00-\ud7a3"
 LONE_CHARACTER = f"^[{UNSPACED}{HANGUL}]$"
 _analyzer = lru_cache(maxsize=8)(Analyzer)
 

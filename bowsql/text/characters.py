@@ -31,6 +31,10 @@ _KANA_AND_HAN = (
     *((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
 )
 _HANGUL = (0xAC00, 0xD7A3)
+# The same, as what stands between the brackets of a pattern that every engine reads alike.
+THAI, UNSPACED, HANGUL = (
+    "".join(f"{chr(first)}-{chr(last)}" for first, last in spans) for spans in ([_THAI], _KANA_AND_HAN, [_HANGUL])
+)
 _NOTHING, _SPACE = 0, ord(" ")
 _MANY_MARKS = 500
 

@@ -15,15 +15,15 @@ Found = Iterator[tuple[int, int, str]]
 Finder = Callable[[str], Found]
 
 # Digits and the Latin, Greek and Cyrillic letters. Chinese text follows an address or a name with no space between.
-_SPACED = "0-9A-Za-zÀ-ÖØ-öø-\u052f"
-_IN_PATH = rf"[{_SPACED}_\-.~:/?#@!$&*+,;=%]"
-_PATH = rf"[{_SPACED}](?:{_IN_PATH}++|\({_IN_PATH}*+\))*+"
+SPACED = "0-9A-Za-zÀ-ÖØ-öø-\u052f"
+_IN_PATH = rf"[{SPACED}_\-.~:/?#@!$&*+,;=%]"
+_PATH = rf"[{SPACED}](?:{_IN_PATH}++|\({_IN_PATH}*+\))*+"
 # Each pattern starts at a sign that is quick to find, and looks back from there.
-_SCHEMES = "|".join(f"(?<=(?<![{_SPACED}])({scheme})://)" for scheme in ("https", "http", "ftp"))
+_SCHEMES = "|".join(f"(?<=(?<![{SPACED}])({scheme})://)" for scheme in ("https", "http", "ftp"))
 _WITH_SCHEME = f"://(?i:{_SCHEMES}){_PATH}"
-_WITH_WWW = rf"\.(?<=(?<![{_SPACED}])([wW]ww|WWW)\.){_PATH}"
-_MAIL_HOST = rf"@(?:[{_SPACED}-]++\.)+[A-Za-zА-я]{{2,}}+(?![{_SPACED}])"
-_MAIL_NAME_BACKWARDS = rf"[{_SPACED}_%+-]++(?:\.[{_SPACED}_%+-]++)*+"
+_WITH_WWW = rf"\.(?<=(?<![{SPACED}])([wW]ww|WWW)\.){_PATH}"
+_MAIL_HOST = rf"@(?:[{SPACED}-]++\.)+[A-Za-zА-я]{{2,}}+(?![{SPACED}])"
+_MAIL_NAME_BACKWARDS = rf"[{SPACED}_%+-]++(?:\.[{SPACED}_%+-]++)*+"
 _LONGEST_MAIL_NAME = 64
 _EMOJI_BLOCKS = ((0x2190, 0x2BFF), (0x1F000, 0x1FAFF))
 # Below U+2600, most of what Unicode allows as an emoji is usually text: arrows and shapes. U+FE0F asks for the picture.
@@ -71,7 +71,7 @@ def put_back(text: str, taken: list[str]) -> str:
 def _as_whole_words(pattern: str) -> re.Pattern[str]:
     """The pattern, where it neither starts nor ends inside a word: `@\\w+` leaves `desk@shop` alone."""
     without_flags = re.sub(r"^(\(\?[a-zA-Z]+\))+", "", pattern)
-    return re.compile(f"(?<![{_SPACED}])(?:{without_flags})(?![{_SPACED}])", re.compile(pattern).flags)
+    return re.compile(f"(?<![{SPACED}])(?:{without_flags})(?![{SPACED}])", re.compile(pattern).flags)
 
 
 def _dropped(pattern: re.Pattern[str], text: str) -> Found:

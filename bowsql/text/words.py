@@ -27,8 +27,8 @@ _DOT_INSIDE_WORD = re.compile(r"\.(?<=[^ \n.]\.)(?=[^ \n.])")
 _DOT_BETWEEN_DIGITS = re.compile(r"\.(?<=\d\.)(?=\d)")
 # `load|Invoice` and `HTTP|Server`, but not `UR|Ls`.
 _CAMEL_HUMP = r"(?<=\p{Ll}\p{M}?)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll}))"
-_MARKS = "\u0300-\u036f\u20d0-\u20ff"
-_MARKS_ON_NOTHING = f"[{_MARKS}](?<![^ \n].)[{_MARKS}]*"
+MARKS = "\u0300-\u036f\u20d0-\u20ff"
+_MARKS_ON_NOTHING = f"[{MARKS}](?<![^ \n].)[{MARKS}]*"
 _ACCENTS = "(?<=[A-Za-z\u00c0-\u024f\u0370-\u03ff])[\u0300-\u036f]+"
 _STROKED = str.maketrans("øØłŁđĐħĦ", "oOlLdDhH")
 

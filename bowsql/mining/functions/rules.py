@@ -8,10 +8,10 @@ from typing import NamedTuple
 from unicodedata import is_normalized
 
 from bowsql.pipeline.state import State
-from bowsql.questions.reader import HANGUL, UNSPACED
 from bowsql.settings import Analysis
-from bowsql.text.characters import Alphabet
-from bowsql.text.words import WordFinder
+from bowsql.text.characters import HANGUL, THAI, UNSPACED, Alphabet
+from bowsql.text.wholes import SPACED
+from bowsql.text.words import MARKS, WordFinder
 
 Replacement = tuple[str, str]
 
@@ -25,14 +25,12 @@ _PRIVATE_USE = "\ue000-\uf8ff\U000e0000-\U000e007f"
 # These hold all emoji, and other symbols too. So one counts only if the corpus knows it.
 _PICTURES = "\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2600-\u2775\u2794-\u2bff\U0001f000-\U0001faff"
 _PICTURES_IF_ASKED = f"{_SYMBOLS}\u24c2"
-_THAI, _MARKS = "\u0e01-\u0e4e", "\u0300-\u036f\u20d0-\u20ff"
 _STYLES = "\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 _FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
 
-_SPACED = "0-9A-Za-zÀ-ÖØ-öø-\u052f"
-_IN_PATH = f"[{_SPACED}_.~:/?#@!$&*+,;=%-]"
-_WEB = rf"(?:(?:[hH][tT][tT][pP][sS]?|[fF][tT][pP])://|(?:[wW]ww|WWW)\.)[{_SPACED}](?:{_IN_PATH}|\({_IN_PATH}*\))*"
-_MAIL = rf"[{_SPACED}_%+-]+(?:\.[{_SPACED}_%+-]+)*@(?:[{_SPACED}-]+\.)+[A-Za-zА-я]{{2,}}"
+_IN_PATH = f"[{SPACED}_.~:/?#@!$&*+,;=%-]"
+_WEB = rf"(?:(?:[hH][tT][tT][pP][sS]?|[fF][tT][pP])://|(?:[wW]ww|WWW)\.)[{SPACED}](?:{_IN_PATH}|\({_IN_PATH}*\))*"
+_MAIL = rf"[{SPACED}_%+-]+(?:\.[{SPACED}_%+-]+)*@(?:[{SPACED}-]+\.)+[A-Za-zА-я]{{2,}}"
 _ENTITIES = ("&(nbsp|quot|lt|gt|[lr]dquo|[mn]dash|hellip);", " "), ("&(apos|[lr]squo|#0*39|#x27);", "'"), ("&amp;", "&")
 
 
@@ -97,7 +95,7 @@ def rules(analysis: Analysis) -> Rules:
 def _marking(analysis: Analysis) -> list[Replacement]:
     marking = []
     if analysis.links != "words":
-        marking.append((f"(^|[^{_SPACED}])({_WEB}|{_MAIL})", "\\1\x01\\2\x01" if analysis.links == "whole" else r"\1 "))
+        marking.append((f"(^|[^{SPACED}])({_WEB}|{_MAIL})", "\\1\x01\\2\x01" if analysis.links == "whole" else r"\1 "))
     if analysis.emoji:
         styled = f"[{_STYLES}\U000e0020-\U000e007f]*"
         picture = f"(?:[{_PICTURES}]|[{_PICTURES_IF_ASKED}]\ufe0f){styled}(?:\u200d[{_PICTURES_IF_ASKED}]{styled})*"
@@ -106,11 +104,11 @@ def _marking(analysis: Analysis) -> list[Replacement]:
 
 
 def _finishing(analysis: Analysis) -> list[Replacement]:
-    finishing = [(f"(^| )[{_MARKS}]+", r"\1")]
+    finishing = [(f"(^| )[{MARKS}]+", r"\1")]
     if analysis.strip_accents:
         finishing.append(("([A-Za-z\u00c0-\u024f\u0370-\u03ff])[\u0300-\u036f]+", r"\1"))
     # A run is put between < and >, and each of its characters doubled: `<a ab bc c>`. Its ends go, unless they are all.
-    scripts = [_THAI, UNSPACED, *[HANGUL] * (analysis.language == "korean")]
+    scripts = [THAI, UNSPACED, *[HANGUL] * (analysis.language == "korean")]
     finishing += [
         ("(" + "|".join(f"[{script}]+" for script in scripts) + ")", r" <\1> "),
         (f"([{''.join(scripts)}])", r"\1 \1"),
