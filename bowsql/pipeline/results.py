@@ -128,11 +128,14 @@ def forget_results(session: Session) -> list[str]:
         session.delete(name)
     if not names:
         return []
-    session.update(
-        "bowsql_results", session.union("*", *(store.one_row(session, name=n, learned_at=None) for n in names))
-    )
+    mark_emptied(session, names)
     public = ", ".join(name for name in names if not _is_private(name))
     return [f"Emptied {public}, which described the old terms. Run those commands again."]
+
+
+def mark_emptied(session: Session, names: Iterable[str]) -> None:
+    rows = (store.one_row(session, name=name, learned_at=None) for name in names)
+    session.update("bowsql_results", session.union("*", *rows))
 
 
 def public_names(session: Session) -> list[str]:

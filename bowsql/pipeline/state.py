@@ -7,6 +7,7 @@ from typing import Any
 
 from bowsql.settings import Settings
 from bowsql.sources import UsualColumns
+from bowsql.sources.source import frozen
 from bowsql.text import Analyzer, Rule, analysis_version, check_stemmer, read_stop_words, read_synonyms
 
 
@@ -92,7 +93,7 @@ class State:
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "State":
-        loading = _frozen(json.loads(row["loading"]))
+        loading = frozen(json.loads(row["loading"]))
         parsed: dict[str, Any] = {
             "settings": Settings.from_json(row["settings"]),
             "loading": Loading(**loading | {"columns": UsualColumns(**loading["columns"])}),
@@ -101,9 +102,3 @@ class State:
             "synonyms": tuple(map(tuple, json.loads(row["synonyms"]))),
         }
         return cls(**{each.name: row[each.name] for each in fields(cls)} | parsed)
-
-
-def _frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _frozen(item) for key, item in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -31,10 +31,15 @@ def given_texts(session: Session, texts: Sequence[str], part: int) -> NewTexts:
     return NewTexts(_numbered(session, documents, part), documents, len(texts))
 
 
-def typed_documents(session: Session, texts: Sequence[str]) -> Relation:
+def cleaned(texts: Sequence[str]) -> list[str]:
+    """Typed texts, without what no database can hold."""
     if odd := [text for text in texts if not isinstance(text, str)]:
         raise UsageError(f"The text must be a string, not {type(odd[0]).__name__}. For many texts, use match().")
-    bodies = pa.array([text.replace("\0", " ").encode(errors="replace").decode() for text in texts], pa.string())
+    return [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
+
+
+def typed_documents(session: Session, texts: Sequence[str]) -> Relation:
+    bodies = pa.array(cleaned(texts), pa.string())
     rows = {"id": pa.arange(1, len(texts) + 1), "title": pa.nulls(len(texts), pa.string()), "body": bodies}
     return session.load("documents", pa.table(rows))
 

@@ -13,6 +13,7 @@ from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.excerpts import excerpts
+from bowsql.questions.new_texts import cleaned
 from bowsql.questions.openings import showing_bodies
 from bowsql.questions.postings import postings
 from bowsql.questions.ranking import named, ranked
@@ -74,12 +75,9 @@ def search(
 
 
 def _texts(given: str | Iterable[str] | None) -> list[str]:
-    texts = (
-        list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [] if given is None else [given]
-    )
-    if odd := [text for text in texts if not isinstance(text, str)]:
-        raise UsageError(f"The text must be a string, not {type(odd[0]).__name__}. For many texts, use match().")
-    return [text.replace("\0", " ").encode(errors="replace").decode() for text in texts]
+    if given is None:
+        return []
+    return cleaned(list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given])
 
 
 def _holding(session: Session, terms: Counter[str], part: int) -> Relation:

@@ -116,7 +116,7 @@ class Source:
     @classmethod
     def from_json(cls, text: str) -> "Source":
         stored = json.loads(text)
-        options = SourceOptions(**{name: _frozen(value) for name, value in stored.pop("options").items()})
+        options = SourceOptions(**frozen(stored.pop("options")))
         return cls([TypedPath(*path) for path in stored.pop("paths")], **stored, options=options)
 
     def keeping(self, column: str | None) -> "Source":
@@ -146,8 +146,11 @@ def _typed_path(item: object) -> tuple[str, str] | None:
     return None if is_pipe else (str(Path.cwd()), typed)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def frozen(value: Any) -> Any:
+    """Parsed JSON, with tuples for its lists."""
+    if isinstance(value, dict):
+        return {key: frozen(item) for key, item in value.items()}
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
 
 
 def split_arguments(items: Sequence[object], arguments: Mapping[str, Any]) -> tuple[Source, dict[str, Any]]:

@@ -15,10 +15,9 @@ from bowsql.mining.duplicates.rules import Rules
 from bowsql.mining.replacing import replace_rows
 from bowsql.output.result import counted
 from bowsql.pipeline.changes.change import Change
-from bowsql.pipeline.results import StoredResult, record_results
+from bowsql.pipeline.results import StoredResult, mark_emptied, record_results
 from bowsql.pipeline.scoring import Job, score_pairs
 from bowsql.pipeline.session import Relation, Session
-from bowsql.pipeline.store import one_row
 
 # When more documents than this are in question, it is quicker to group their partitions anew.
 MOST_MENDED = 100
@@ -57,7 +56,7 @@ def upgrade(session: Session, results: Mapping[str, StoredResult]) -> None:
     session.produce("duplicates", session.inline("mining/duplicates/groups", copies, indexed))
     record_results(session, {"duplicates": ("duplicates", options)})
     if not (links or options):
-        session.update("bowsql_results", one_row(session, name="duplicates", learned_at=None))
+        mark_emptied(session, ["duplicates"])
 
 
 def _stored_rules(session: Session, result: StoredResult) -> Rules:

@@ -9,9 +9,8 @@ from bowsql.mining.replacing import replace_rows
 from bowsql.pipeline import registry
 from bowsql.pipeline.changes.change import Change
 from bowsql.pipeline.lookup import kept_columns
-from bowsql.pipeline.results import StoredResult, record_results
+from bowsql.pipeline.results import StoredResult, mark_emptied, record_results
 from bowsql.pipeline.session import Relation, Session
-from bowsql.pipeline.store import one_row
 
 PARTS_TABLES = ("model_terms", "model_labels", "model_quality")
 
@@ -45,9 +44,7 @@ def upgrade(session: Session, results: Mapping[str, StoredResult]) -> None:
         options = {"command": maker.command, "column": column}
     record_results(session, {kind: (kind, options) for kind in results})
     if not maker:
-        session.update(
-            "bowsql_results", session.union("*", *(one_row(session, name=kind, learned_at=None) for kind in results))
-        )
+        mark_emptied(session, results)
 
 
 def _forget(session: Session, model: Model, types: Mapping[str, str], change: Change) -> None:

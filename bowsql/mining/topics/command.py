@@ -89,6 +89,7 @@ def describe_topics(
     """`topic`, `documents` (those in which it is the strongest), `words` and any partition, the largest first."""
     sizes = session.fetch(
         "mining/topics/sizes",
+        session.inline("questions/analysis/strongest_topics", document_topics=document_topics),
         session.stored.bowsql_documents,
         document_topics=document_topics,
         partition_column=partition_column(session.settings),
