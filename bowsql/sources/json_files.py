@@ -3,15 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import IO, Any
 
 from bowsql.errors import RefusedError, SourceError
-from bowsql.sources.columns import holds_body
 from bowsql.sources.files import File
+from bowsql.sources.json_pages import records_of
 from bowsql.sources.options import LONGEST_DOCUMENT, SourceOptions
 from bowsql.sources.parts import Part
-from bowsql.sources.paths import record_paths
 from bowsql.sources.records import open_records
 from bowsql.sources.scratch import Scratch
 
@@ -24,20 +22,7 @@ LONGEST_TOKEN = 16
 
 def open_json(file: File, options: SourceOptions, scratch: Scratch) -> Part | None:
     with file.open_text() as text:
-        values = _values(text, file)
-        first = list(islice(values, 2))
-        records = _unwrapped(first[0], options) if len(first) == 1 else chain(first, values)
-        return open_records(file.name, records, options, scratch)
-
-
-def _unwrapped(value: object, options: SourceOptions) -> list[object]:
-    """The records inside a lone object like `{"count": 2, "results": [...]}`, else the value itself."""
-    if isinstance(value, dict) and not holds_body(record_paths(value, through_lists=False), options):
-        inner = (each for outer in value.values() for each in (outer.values() if isinstance(outer, dict) else [outer]))
-        lists = [each for each in inner if isinstance(each, list) and each and isinstance(each[0], dict)]
-        if lists := [each for each in lists if holds_body(record_paths(each[0]), options)] or lists:
-            return lists[0] if len(lists) == 1 else [value]
-    return [value]
+        return open_records(file.name, records_of(_values(text, file), options, file.name), options, scratch)
 
 
 def _values(text: IO[str], file: File) -> Iterator[Any]:

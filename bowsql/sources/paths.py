@@ -46,6 +46,12 @@ def record_paths(value: Any, through_lists: bool = True, depth: int = DEEPEST_LI
         yield from (f"{key}.{path}" for path in record_paths(inner, through_lists, depth - 1))
 
 
+def ends_early(record: Any, path: str) -> bool:
+    """Whether the record has a null or an empty list on the way, as `"assignee": null` is for `assignee.name`."""
+    above = (each for each in record_paths(record) if fold(path).startswith(f"{fold(each)}."))
+    return any(value_at(record, each) in (None, []) for each in above)
+
+
 def value_at(value: Any, path: str) -> Any:
     """Keys match in any letter case, and may hold dots themselves."""
     if isinstance(value, list):

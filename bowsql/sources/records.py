@@ -13,7 +13,8 @@ from bowsql.sources.arrays import from_values, plain_value
 from bowsql.sources.columns import choose_columns, fold, wanted_names
 from bowsql.sources.options import SourceOptions
 from bowsql.sources.parts import BATCH_BYTES, BATCH_ROWS, Part, batch_of, spooled_part
-from bowsql.sources.paths import record_paths, value_at
+from bowsql.sources.paths import ends_early, record_paths, value_at
+from bowsql.sources.rich_text import without_rich_text
 from bowsql.sources.scratch import Scratch
 
 Record = Mapping[Any, Any]
@@ -37,6 +38,8 @@ def open_records(name: str, items: Iterable[object], options: SourceOptions, scr
     """Any key may first appear in the last record, so set aside all that could be wanted and choose at the end."""
     wanted = {fold(column): column for column in reversed(wanted_names(options))}
     spellings: dict[str, str] = {}
+    usual = options.usual
+    known_paths = [path for path in (usual.title, *usual.body, *usual.keep) if path and "." in path]
 
     def candidates() -> Iterator[pa.RecordBatch]:
         for records in chunks(_records(name, items), lambda record: record.values()):
@@ -46,7 +49,10 @@ def open_records(name: str, items: Iterable[object], options: SourceOptions, scr
                 spellings.setdefault(fold(str(key)), str(key))
             arrays = [from_values(_column(records, keys[folded], column)) for folded, column in wanted.items()]
             found = [column for column, array in zip(wanted.values(), arrays, strict=True) if _has_values(array)]
-            for path in chain(*map(record_paths, records[:RECORDS_LISTED]), found):
+            listed = records[:RECORDS_LISTED]
+            # A day on which no ticket has an assignee still has that column.
+            found += [path for path in known_paths if any(ends_early(record, path) for record in listed)]
+            for path in chain(*map(record_paths, listed), found):
                 spellings.setdefault(fold(path), path)
             if options.fingerprinted and not keys[fold(options.id or options.usual.id or "id")]:
                 scratch.fingerprint.add_record((options.constants, records))
@@ -108,7 +114,7 @@ def _column(records: list[Record], keys: list[Any], wanted: str) -> list[object]
     values = [value_at(record, wanted) for record in records] if "." in wanted else [None] * len(records)
     for key in sorted(keys, key=lambda key: key == wanted):
         values = [record.get(key, other) for record, other in zip(records, values, strict=True)]
-    return values
+    return values if {dict, list}.isdisjoint(map(type, values)) else list(map(without_rich_text, values))
 
 
 def _has_values(column: pa.Array) -> bool:

@@ -66,3 +66,74 @@ def test_empty_lists_and_objects_get_types_that_can_be_stored(load, write):
     table = load(write("d.json", '{"body": "a", "l": [], "m": {}, "n": [{}], "o": {"x": null}}'), keep=tuple("lmno"))
     assert table.schema.types[2:] == [pa.list_(pa.string()), pa.string(), pa.string(), pa.struct({"x": pa.string()})]
     assert list(table.to_pylist()[0].values())[2:] == [[], "{}", "[{}]", {"x": None}]
+
+
+FOX, HEN = {"id": 1, "body": "fox"}, {"id": 2, "body": "hen"}
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [[FOX], [], [HEN]],
+        [{"expand": "names", "total": 2, "issues": [FOX]}, {"expand": "names", "total": 2, "issues": [HEN]}],
+        [{"data": {"nodes": [FOX, HEN]}}, {"data": {"nodes": []}}],
+        [{"id": "export 7", "issues": [FOX, HEN]}],
+    ],
+)
+def test_pages_of_an_api(load, write, pages):
+    for text in (json.dumps(pages), "".join(map(json.dumps, pages))):
+        assert load(write("d.json", text))["body"].to_pylist() == ["fox", "hen"]
+
+
+def test_an_error_among_pages_is_refused(load, write):
+    pages = [{"issues": [FOX]}, {"issues": [HEN]}, {"errorMessages": ["Rate limit"], "warnings": []}]
+    with pytest.raises(SourceError, match=r"Item 3 .* not a page"):
+        load(write("d.json", json.dumps(pages)))
+
+
+def test_records_that_lack_a_body_are_not_taken_for_pages(load, write):
+    records = [{"id": 7, "comments": [FOX]}, {"id": 8, "comments": [HEN]}, {"id": 9, "body": "owl"}]
+    assert load(write("d.json", json.dumps(records)))["id"].to_pylist() == [7, 8, 9]
+    with pytest.raises(SourceError, match="'review'"):
+        load(write("d.json", '{"review": "fox", "tags": []}'))
+
+
+@pytest.mark.parametrize("text", ['{"expand": "names", "total": 0, "issues": []}', '{"issues": [], "isLast": true}'])
+def test_a_day_without_tickets(corpus, write, text):
+    corpus.build([FOX, HEN])
+    assert corpus.add(write("d.json", text))[0].added == 0
+    assert len(corpus.match(write("d.json", text))) == 0
+
+
+def test_jira_clouds_rich_text(load, write):
+    def node(kind, *content):
+        parts = [{"type": "text", "text": each} if isinstance(each, str) else each for each in content]
+        return {"type": kind, "content": parts}
+
+    mention = {"type": "mention", "attrs": {"id": "1", "text": "@ops"}}
+    items = node("bulletList", node("listItem", node("paragraph", "fox")), node("listItem", node("paragraph", "hen")))
+    document = node("doc", node("paragraph", "Re", "start ", mention, {"type": "hardBreak"}, "now"), items)
+    records = [{"fields": {"description": each}} for each in (document, None, "owl")]
+    table = load(write("d.json", json.dumps(records)), body=("fields.description",))
+    assert table["body"].to_pylist() == ["Restart @ops\nnow\nfox\nhen", "", "owl"]
+
+
+@pytest.mark.parametrize("command", ["add", "sync"])
+def test_a_value_that_was_cleared_is_cleared(anywhere, command):
+    kept = ["owner.name", "labels.name", "labels.id"]
+    anywhere.build([FOX | {"owner": {"name": "ops"}, "labels": [{"id": 5, "name": "bug"}]}], keep=kept)
+    anywhere.add([FOX])
+    select = 'select "owner.name", "labels.name", "labels.id" from documents order by id'
+    before = tuple(anywhere.sql(select)[0])
+    assert before[0] == "ops"
+    anywhere.add([HEN | {"owner": None, "labels": []}], keep=kept)
+    assert tuple(anywhere.sql(select)[0]) == before
+    getattr(anywhere, command)([each | {"owner": None, "labels": []} for each in (FOX, HEN)])
+    assert tuple(anywhere.sql(select)[0]) in [(None, [], []), (None, "[]", "[]")]
+
+
+def test_empty_lists_leave_a_stored_list_its_type(corpus):
+    corpus.build([FOX | {"labels": [{"id": 5}], "votes": [3]}], keep=["labels", "votes"])
+    corpus.add([HEN | {"labels": [], "votes": []}])
+    rows = corpus.sql("select labels, votes from documents order by id")
+    assert list(map(tuple, rows)) == [([{"id": 5}], [3]), ([], [])]

@@ -17,8 +17,9 @@ def conversion(session: Session, incoming: Relation, column: str, given: str, st
     if stored is None or stored == given:
         return None
     if _NESTED.search(stored) and _NESTED.search(given):
-        # A cast would drop new fields and round items. The stored column widens to hold both.
-        return None
+        # A cast would drop new fields and round items. The stored column widens to hold both,
+        # but not for empty lists, whose items are only taken to be text.
+        return None if session.first("load/filled_list", column=column, rows=incoming) else stored
     if kind_of(stored) == "other":
         if stored.lower() == "date":
             _refuse_lossy(session, column, incoming, "date")
