@@ -13,6 +13,7 @@ from bowsql.cli.command import Call, command, option
 def export(call: Call, tables: tuple[str, ...]) -> None:
     """Copy tables to another database.
 
-    By default, `neighbors` and every stored result are copied. Only tables that `export` made are ever replaced.
+    A TABLE is one of the corpus's, or a table or view of yours in its schema. By default, `neighbors` and every stored
+    result are copied. Only tables that `export` made are ever replaced.
     """
     call.answer(lambda corpus: corpus.export(*tables, **call.options), rows_by_default=False)

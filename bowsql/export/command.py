@@ -26,8 +26,11 @@ def export(session: Session, names: Sequence[str], url: str, schema: str | None,
 def _chosen(session: Session, asked: Sequence[str]) -> list[str]:
     public = public_names(session)
     names = list(dict.fromkeys(map(str.lower, asked)))
-    if unknown := [name for name in names if name not in public]:
-        raise NotFoundError(f"The corpus has no public table {unknown[0]!r}. It has: {', '.join(public)}.")
+    # The user's own tables and views stand in the same schema.
+    own = [name for name in session.engine.objects() if not name.startswith("bowsql_")]
+    if unknown := [name for name in names if name not in (*public, *own)]:
+        listed = ", ".join(dict.fromkeys([*public, *own]))
+        raise NotFoundError(f"The corpus's schema has no table {unknown[0]!r} to export. It has: {listed}.")
     if "shared_terms" in names:
         raise RefusedError(
             "`shared_terms` covers every pair of documents. Export `documents_terms`, and join it there."

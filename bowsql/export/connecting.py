@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from bowsql.errors import BowsqlError, BusyError, DatabaseError, UsageError, require, without_password
+from bowsql.errors import BusyError, DatabaseError, UsageError, require, without_password
 from bowsql.export.tables import MYSQL
 from bowsql.export.targets import TARGETS, Target
 from bowsql.pipeline.opening import RETRY_SECONDS
+from bowsql.sources.database import missing_driver
 
 
 @contextmanager
@@ -47,9 +48,7 @@ def _engine(url: str) -> sa.Engine:
             "with that dialect installed."
         ) from None
     except ImportError as error:
-        raise BowsqlError(
-            f"The driver for --to is missing ({error}). Install it, or name another in the URL."
-        ) from None
+        raise missing_driver("--to", url, error) from None
 
 
 def _prepared(url: sa.URL) -> sa.URL:

@@ -54,7 +54,7 @@ class Outgoing:
     @property
     def indexed(self) -> list[str]:
         """The columns that documents are looked up by."""
-        return [name for name in ("id", "aid", "bid") if self.types.get(name, LONG_TEXT) is not LONG_TEXT]
+        return [name for name in ("id", "aid", "bid", "source_id") if self.types.get(name, LONG_TEXT) is not LONG_TEXT]
 
 
 class _Measures(NamedTuple):

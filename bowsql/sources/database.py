@@ -46,6 +46,13 @@ def storable(url: str) -> tuple[str, bool]:
     return safe.render_as_string(), bool(given.password or SECRET.search(url))
 
 
+def missing_driver(option: str, url: str, error: ImportError) -> BowsqlError:
+    remedy = "Install it with pip, or name another in the URL"
+    if url.startswith(("mysql", "mariadb")):
+        remedy = "Run `pip install pymysql`, and start the URL with mysql+pymysql://"
+    return BowsqlError(f"The driver for {option} is missing ({error}). {remedy}.")
+
+
 def _duckdb_file(url: str) -> str | None:
     scheme, is_url, rest = url.partition("://")
     if not is_url:
@@ -131,7 +138,7 @@ class _Source:
         except (ArgumentError, ValueError):
             raise UsageError("--from is not a URL that SQLAlchemy knows. Write dialect://user@host/database.") from None
         except ImportError as error:
-            raise BowsqlError(f"The driver for --from is missing ({error}). Install it with pip.") from None
+            raise missing_driver("--from", self.url, error) from None
 
     def _prepared(self, url: "URL") -> "URL":
         if url.drivername in ("postgresql", "postgres", "postgresql+psycopg"):

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import sys
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 
@@ -292,3 +293,23 @@ def test_the_command_says_what_it_did_and_what_is_wrong(cli, tmp_path):
     ]:
         failed = cli("export", *arguments)
         assert (failed.code, words in failed.err) == (code, True), failed.err
+
+
+def test_a_view_of_the_users_own_is_exported(built, warehouse):
+    built.match([{"id": "a", "body": BODIES[0]}, {"id": "b", "body": "red"}], top_k=1, into="links")
+    built.sql("create view accepted as select source_id, id from links where similarity > 0.99", write=True)
+    built.export("accepted", **warehouse.options)
+    assert warehouse.rows("accepted") == [("a", 1)]
+    if warehouse.kind in targets.TARGETS:
+        assert {column.name for index in warehouse.table("accepted").indexes for column in index.columns} == {
+            "id",
+            "source_id",
+        }
+
+
+def test_a_missing_mysql_driver_is_named(built, monkeypatch):
+    monkeypatch.setitem(sys.modules, "MySQLdb", None)
+    with pytest.raises(bowsql.BowsqlError, match=r"--to is missing.*pip install pymysql.*mysql\+pymysql://"):
+        built.export(to="mariadb:///site")
+    with pytest.raises(bowsql.BowsqlError, match=r"--from is missing.*pip install pymysql"):
+        built.add(table="notes", from_url="mysql:///site")
