@@ -7,7 +7,7 @@ from itertools import count
 import click
 
 from bowsql import BusyError
-from bowsql.cli.command import Call, command, flag, option, rows
+from bowsql.cli.command import Call, after_the_work, command, flag, option, rows
 from bowsql.cli.options import SETTINGS
 from bowsql.cli.output import say
 from bowsql.cli.source_options import SOURCE
@@ -79,7 +79,8 @@ def sync(call: Call, sources: tuple[str, ...]) -> None:
             if not turn:
                 raise
             say(f"{error} Trying again at the next turn.")
-        time.sleep(max(0.0, due - time.monotonic()))
+        with after_the_work():
+            time.sleep(max(0.0, due - time.monotonic()))
 
 
 @command()

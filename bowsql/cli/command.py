@@ -115,13 +115,13 @@ class Call:
             if self.output.path:
                 corpus.check_output(self.output.path, *self.inputs)
             result = question(corpus)
-            with _after_the_work():
+            with after_the_work():
                 closing.close()
         return result
 
     def answer(self, question: Callable[[Corpus], Result], rows_by_default: bool = True) -> None:
         result = self.ask(question)
-        with _after_the_work():
+        with after_the_work():
             self.output.show(result, rows_by_default)
 
     def all_rows_unless(self, is_limited: bool, n: int | None = None) -> None:
@@ -131,7 +131,7 @@ class Call:
 
 
 @contextmanager
-def _after_the_work() -> Iterator[None]:
+def after_the_work() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:

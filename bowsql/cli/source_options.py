@@ -11,7 +11,7 @@ SOURCE = [
     option(
         "--body", metavar="COL", multiple=True, help="The text column; repeat to join some. [default: body or text]"
     ),
-    option("--keep", metavar="COL", multiple=True, help="A column to copy into `documents`; repeat for more."),
+    option("--keep", metavar="COL", multiple=True, help="A column to keep with each row; repeat for more."),
     option("--type", metavar="COL=TYPE", multiple=True, help="Keep a column as a number, date, timestamp or text."),
     option("--date-format", metavar="FORMAT", help="How dates are written: dmy, mdy, excel or a pattern like %Y%m%d."),
     option("--decimal", metavar="CHAR", help="The decimal mark of numbers, a point or a comma."),

@@ -13,6 +13,8 @@ from bowsql.pipeline.session import Relation, Session
 from bowsql.sources.columns import NO_COLUMN
 from bowsql.sources.source import Source
 
+NUMBERED = "These ids are row numbers, which move to other rows when the source changes. Name its key with --id."
+
 
 class _Glance(NamedTuple):
     """A look at a source's ids and --changed-at values alone."""
@@ -33,7 +35,8 @@ def what_to_follow(session: Session, source: Source, changed_at: str | None) -> 
 
 def sync_documents(session: Session, source: Source, changed_at: str | None, max_removed: str | None) -> Load:
     if not changed_at:
-        return _sync_all(session, source, max_removed)
+        load = _sync_all(session, source, max_removed)
+        return replace(load, notes=load.notes + [NUMBERED] * (load.loading.columns.id is None))
     # The values are read before the bodies, so a row that changes in between is read again next time.
     glance = _glance(session, source, changed_at)
     before = session.state.loading
@@ -100,7 +103,7 @@ def _glance(session: Session, source: Source, changed_at: str) -> _Glance:
     except SourceError as error:
         raise SourceError(str(error).replace("for --body", "for --changed-at")) from error
     if not incoming.has_ids:
-        raise SourceError("--changed-at needs rows with ids. Name their column with --id.")
+        raise SourceError("--changed-at needs rows with ids, and no column is named id. Name theirs with --id.")
     integer_ids = (keeps_integer_ids if session.state.build else has_integer_ids)(session, incoming)
     ids = session.copy(conform(session, incoming, integer_ids, 1, {}))
     session.drop(incoming.rows)
