@@ -1,8 +1,11 @@
 """Finds sheets that would fill the memory. Calamine holds every cell from the first to the last, empty or not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import reduce
+from io import BufferedReader
+from itertools import chain
+from struct import unpack_from
 from typing import IO
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
@@ -16,6 +19,8 @@ LARGEST_UNZIPPED = 2 << 30
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^<>/]*><(?!/)')
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# The kinds of record in an .xlsb file.
+ROW, VALUES, EXTENT, SHEET = 0, range(2, 12), 148, 156
 
 # Some cells with values: their sheet, their last column, their last row, and how many they are.
 Cells = tuple[str, int, int, int]
@@ -30,7 +35,7 @@ def refusals(raw: IO[bytes], name: str) -> dict[str, RefusedError]:
         raise RefusedError(f"{name} unzips to over {LARGEST_UNZIPPED >> 30} GB. Save the sheet as CSV.")
     is_ods = "content.xml" in book.namelist()
     extents: dict[str, tuple[int, int, int]] = {}
-    for title, column, row, count in _ods_cells(book) if is_ods else _xlsx_cells(book):
+    for title, column, row, count in _ods_cells(book) if is_ods else chain(_xlsx_cells(book), _xlsb_cells(book)):
         columns, rows, cells = extents.get(title, (0, 0, 0))
         extents[title] = max(columns, column), max(rows, row), cells + count
     errors = {
@@ -49,11 +54,9 @@ def refusals(raw: IO[bytes], name: str) -> dict[str, RefusedError]:
 def _xlsx_cells(book: ZipFile) -> Iterator[Cells]:
     if "xl/workbook.xml" not in book.namelist():
         return
-    sheets, links = (ElementTree.parse(book.open(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels"))
+    sheets = ElementTree.parse(book.open("xl/workbook.xml"))
     titles = {link: sheet.get("name") for sheet in sheets.iter() for key, link in sheet.items() if key.endswith("}id")}
-    for title, target in ((titles.get(link.get("Id", "")), link.get("Target", "")) for link in links.iter()):
-        if not title or (member := target[1:] if target.startswith("/") else f"xl/{target}") not in book.namelist():
-            continue
+    for title, member in _sheets(book, "workbook.xml", titles):
         with book.open(member) as xml:
             block = xml.read(4096)
             if (last := DIMENSION.search(block)) and _column_number(last[1]) * int(last[2]) <= FREE_CELLS:
@@ -63,6 +66,53 @@ def _xlsx_cells(book: ZipFile) -> Iterator[Cells]:
                     yield title, max(map(_column_number, dict(found))), int(found[-1][1]), len(found)
                 # The overlap catches a cell that the end of a block cuts in two.
                 block = (more := xml.read(1 << 20)) and block[-100:] + more
+
+
+def _xlsb_cells(book: ZipFile) -> Iterator[Cells]:
+    if "xl/workbook.bin" not in book.namelist():
+        return
+    titles = {}
+    for data in (data for kind, data in _records(book, "xl/workbook.bin") if kind == SHEET):
+        end = 12 + 2 * unpack_from("<I", data, 8)[0]
+        link, title = (text.decode("utf-16-le", "replace") for text in (data[12:end], data[end + 4 :]))
+        titles[link] = title
+    for title, member in _sheets(book, "workbook.bin", titles):
+        row = 0
+        for kind, data in _records(book, member):
+            if (
+                kind == EXTENT
+                and (unpack_from("<I", data, 4)[0] + 1) * (unpack_from("<I", data, 12)[0] + 1) <= FREE_CELLS
+            ):
+                break
+            if kind == ROW:
+                row = unpack_from("<I", data)[0] + 1
+            elif kind in VALUES:
+                yield title, unpack_from("<I", data)[0] + 1, row, 1
+
+
+def _records(book: ZipFile, member: str) -> Iterator[tuple[int, bytes]]:
+    """A binary part is a run of records, each with its kind and size in numbers of seven bits a byte."""
+
+    def number() -> int:
+        value = 0
+        for shift in (0, 7, 14, 21):
+            byte = int.from_bytes(stream.read(1))
+            value |= (byte & 127) << shift
+            if byte < 128:
+                break
+        return value
+
+    with BufferedReader(book.open(member)) as stream:  # type: ignore[type-var]
+        while stream.peek(1):
+            yield number(), stream.read(number())
+
+
+def _sheets(book: ZipFile, workbook: str, titles: Mapping[str, str | None]) -> Iterator[tuple[str, str]]:
+    """Each sheet's title and member, given the titles by their links."""
+    for link in ElementTree.parse(book.open(f"xl/_rels/{workbook}.rels")).iter():
+        title, target = titles.get(link.get("Id", "")), link.get("Target", "")
+        if title and (member := target[1:] if target.startswith("/") else f"xl/{target}") in book.namelist():
+            yield title, member
 
 
 def _ods_cells(book: ZipFile) -> Iterator[Cells]:

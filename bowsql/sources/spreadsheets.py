@@ -1,5 +1,6 @@
 """Reads a sheet of an Excel or OpenDocument workbook."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
@@ -28,7 +29,7 @@ def open_spreadsheet(file: File, options: SourceOptions, scratch: Scratch) -> Pa
             raw.seek(0)
             with CalamineWorkbook.from_filelike(raw) as book:
                 found = _find_table(book, file, refused, options)
-    except (CalamineError, BadZipFile, KeyError, SyntaxError) as error:
+    except (CalamineError, BadZipFile, KeyError, SyntaxError, struct.error) as error:
         raise SourceError(f"Cannot read {file.name} as a workbook ({error}). Save it again as .xlsx or CSV.") from error
     if not found:
         return None

@@ -17,12 +17,20 @@ NESTING_TAG = re.compile(
 )
 STYLES = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
 DEEPEST = 1000
+ATTRIBUTE = r"""(?:[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+)"""
+MOST_ATTRIBUTES = 200
+# A comment, or a tag. In a script and the like, `<` starts no tag, so their content is passed over.
+MARKUP = re.compile(
+    rf"(?ais)<!--.*?(?:-->|\Z)|<(?:(?P<raw>script|style|textarea)(?=[\s/>])|/?[a-z][^\s/>]*+)"
+    rf"{ATTRIBUTE}{{0,{MOST_ATTRIBUTES}}}+(?P<surplus>{ATTRIBUTE}++)?(?(raw).*?(?=</(?P=raw)|\Z))"
+)
 
 
 def title_and_text(html: str, quote_mark: str = "") -> tuple[str, str]:
     """Blocks go on lines of their own, while tags such as `<b>` never split a word. `quote_mark` replaces quotes."""
     if "xml" in html[:1000]:
         html = SELF_CLOSING.sub(r"\g<0></\1>", html)
+    html = MARKUP.sub(_without_surplus, html) if len(html) > 100 * MOST_ATTRIBUTES else html
     page = LexborHTMLParser(_flattened(html) if html.count("<") > 10 * DEEPEST else html)
     titles = [" ".join(node.text().split()) for node in page.css("head > title") + page.css("h1")[:10]]
     for node in page.css(BLOCKS):
@@ -32,6 +40,13 @@ def title_and_text(html: str, quote_mark: str = "") -> tuple[str, str]:
         node.decompose()
     lines = (" ".join(line.split()) for line in (page.body.text() if page.body else "").splitlines())
     return next(filter(None, titles), ""), "\n".join(filter(None, lines))
+
+
+def _without_surplus(tag: re.Match[str]) -> str:
+    """The parser compares each attribute with all before it, so a tag keeps only its first."""
+    if not tag["surplus"]:
+        return tag[0]
+    return tag.string[tag.start() : tag.start("surplus")] + tag.string[tag.end("surplus") : tag.end()]
 
 
 def _flattened(html: str) -> str:

@@ -1,3 +1,6 @@
+import json
+import struct
+import zlib
 from datetime import datetime
 
 import pyarrow as pa
@@ -65,3 +68,36 @@ def test_sparks_old_timestamps_keep_their_year(load, tmp_path):
     table = pa.table({"body": ["a", "b"], "until": moments})
     pq.write_table(table, tmp_path / "d.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
     assert load(tmp_path / "d.parquet", keep=("until",))["until"].to_pylist() == moments
+
+
+@pytest.mark.parametrize("marker", [".hoodie/hoodie.properties", "metadata/snap-1-1-a.avro"])
+def test_hudi_and_iceberg_tables_are_refused(load, write, tmp_path, marker):
+    data = write("notes/data/year=2026/part.parquet", "")
+    pq.write_table(pa.table({"body": ["deleted"]}), data)
+    assert load(tmp_path / "notes")["body"].to_pylist() == ["deleted"]
+    write(f"notes/{marker}", "")
+    for source in (tmp_path / "notes", data, f"{tmp_path}/notes/**/*.parquet"):
+        with pytest.raises(SourceError, match="Hudi or Iceberg"):
+            load(source)
+
+
+def test_a_row_under_a_deletion_vector_stays_out(load, tmp_path):
+    deltalake = pytest.importorskip("deltalake")
+    rows = pa.table({"id": [1, 2, 3], "body": ["fox", "secret", "hen"]})
+    deltalake.write_deltalake(tmp_path, rows, configuration={"delta.enableDeletionVectors": "true"})
+    first = map(json.loads, (tmp_path / "_delta_log" / f"{0:020}.json").read_text().splitlines())
+    (added,) = (action["add"] for action in first if "add" in action)
+    # As Delta's protocol lays it out: its magic number, then a 64-bit Roaring bitmap that holds row 1.
+    bitmap = struct.pack("<IQIIIHHIH", 1681511377, 1, 0, 12346, 1, 0, 0, 16, 1)
+    stored = b"\1" + struct.pack(">I", len(bitmap)) + bitmap + struct.pack(">I", zlib.crc32(bitmap))
+    (file := tmp_path / "deleted.bin").write_bytes(stored)
+    vector = {"storageType": "p", "pathOrInlineDv": file.as_uri(), "offset": 1, "sizeInBytes": len(bitmap)}
+    actions = [
+        {"remove": {"path": added["path"], "dataChange": True}},
+        {"add": added | {"deletionVector": vector | {"cardinality": 1}}},
+    ]
+    (tmp_path / "_delta_log" / f"{1:020}.json").write_text("\n".join(map(json.dumps, actions)))
+    assert load(tmp_path)["body"].to_pylist() == ["fox", "hen"]
+    file.unlink()
+    with pytest.raises(SourceError):
+        load(tmp_path)

@@ -1,6 +1,7 @@
 """Input that is huge, sparse or deeply nested is read, or refused, under a cap on memory and time."""
 
 import gzip
+import struct
 import subprocess
 import sys
 import zipfile
@@ -65,6 +66,8 @@ NESTED = {
     "closed.html": "<div>" * 80_000 + "</div>" * 80_000,
     "strays.html": "<ul><li></b>" * 80_000,
     "styles.html": "".join(f"<p><b id={number}>" for number in range(60_000)),
+    "attributes.html": "<p " + " ".join(f'a{number}=">"' for number in range(300_000)) + ">",
+    "script.html": "<script>a<b " + "c " * 20_000 + "</script>",
     "headings.html": "<h1><div>" * 80_000,
     "quotes.eml": "Subject: a\n\n" + "On wrote " * 100_000,
 }
@@ -86,6 +89,34 @@ def test_a_stray_cell_is_named(tmp_path, cell):
     book.active[cell] = "x"
     book.save(tmp_path / "d.xlsx")
     assert "reach row 1,048,576" in capped(tmp_path / "d.xlsx", megabytes=250)
+
+
+def test_a_stray_cell_in_a_binary_workbook(tmp_path):
+    def record(kind, *fields):
+        """Kinds as in the [MS-XLSB] specification. A field is a text or a 32-bit number."""
+        data = b"".join(
+            struct.pack("<I", len(each)) + each.encode("utf-16-le")
+            if isinstance(each, str)
+            else struct.pack("<I", each)
+            for each in fields
+        )
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(data)]) + data
+
+    def saved(far_cell):
+        rows = {0: record(6, 0, 0, "body"), 1: record(6, 0, 0, "fox"), 1_048_575: far_cell}
+        cells = b"".join(record(0, row, 0, 0, 0) + cell for row, cell in rows.items())
+        link = '<Relationships><Relationship Id="rId1" Target="worksheets/sheet1.bin"/></Relationships>'
+        with zipfile.ZipFile(tmp_path / "d.xlsb", "w") as book:
+            book.writestr("xl/workbook.bin", record(156, 0, 1, "rId1", "Notes") + record(144) + record(132))
+            book.writestr("xl/_rels/workbook.bin.rels", link)
+            book.writestr(
+                "xl/worksheets/sheet1.bin", record(148, 0, 1_048_575, 0, 25) + record(145) + cells + record(146)
+            )
+        return tmp_path / "d.xlsb"
+
+    assert capped(saved(record(1, 25, 0)), megabytes=250) == "[['fox']]"
+    message = capped(saved(record(6, 25, 0, "x")), megabytes=250)
+    assert "'Notes'" in message and "reach row 1,048,576 and column 26" in message
 
 
 def test_a_stray_cell_in_opendocument(load, tmp_path):
