@@ -39,9 +39,12 @@ def _page(value: Any, options: SourceOptions) -> list[Any] | None:
         return None
     if fold(options.id or options.usual.id or "id") in map(fold, value):
         return None
-    if lists := _lists(value, options):
+    inner, lists = _inner(value), _lists(value, options)
+    if not (lists or options.body or options.usual.body) and value.keys() & COUNTS:
+        # The error that follows is to list the records' columns, not the page's.
+        lists = list(filter(_is_records, inner))
+    if lists:
         return lists[0] if len(lists) == 1 else None
-    inner = _inner(value)
     has_no_text = not any(each and isinstance(each, str | list) for each in inner)
     return [] if [] in inner and (has_no_text or 0 in map(value.get, COUNTS)) else None
 

@@ -32,6 +32,7 @@ def test_layouts(load, write, text):
         ('[{"body": "fox"},', "ends before"),
         ('{"body": "fox"}\n7\n', "Item 2"),
         ('{"body": {"0": "fox", "1": "hen"}}', "holds objects"),
+        ('{"total": 2, "issues": [{"review": "fox"}]}' * 2, "its columns are: 'review'"),
         ('{"review": "fox"}', "--body; its columns are: 'review'"),
         (b'{"body": "caf\xe9"}', "--encoding"),
     ],
