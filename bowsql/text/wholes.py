@@ -22,6 +22,9 @@ _PATH = rf"[{SPACED}](?:{_IN_PATH}++|\({_IN_PATH}*+\))*+"
 _SCHEMES = "|".join(f"(?<=(?<![{SPACED}])({scheme})://)" for scheme in ("https", "http", "ftp"))
 _WITH_SCHEME = f"://(?i:{_SCHEMES}){_PATH}"
 _WITH_WWW = rf"\.(?<=(?<![{SPACED}])([wW]ww|WWW)\.){_PATH}"
+# A ticket's or an advisory's number in an address, such as /browse/SHOP-412 or ?name=CVE-2020-8840.
+REFERENCE = "[A-Z]{2,}-[0-9]{2,}(?:-[0-9]+)*"
+_LAST_REFERENCE = f".*[/=]({REFERENCE})(?![{SPACED}])"
 _MAIL_HOST = rf"@(?:[{SPACED}-]++\.)+[A-Za-zА-я]{{2,}}+(?![{SPACED}])"
 _MAIL_NAME_BACKWARDS = rf"[{SPACED}_%+-]++(?:\.[{SPACED}_%+-]++)*+"
 _LONGEST_MAIL_NAME = 64
@@ -42,7 +45,8 @@ def finders(analysis: Analysis) -> list[Finder]:
             _mail_addresses,
             partial(_web_addresses, _WITH_WWW, ["ww.", "WW."]),
         ]
-        chosen += links if analysis.links == "whole" else [partial(_without_words, find) for find in links]
+        treat = _leaving_references if analysis.links == "whole" else _without_words
+        chosen += [partial(treat, find) for find in links]
     if analysis.keep_words:
         chosen.append(partial(_kept, *_kept_words(analysis.keep_words)))
     if analysis.emoji:
@@ -100,6 +104,16 @@ def _mail_addresses(text: str) -> Found:
         if name := backwards.match(text[max(done, at - _LONGEST_MAIL_NAME) : at][::-1]):
             start, done = at - name.end(), end
             yield start, end, text[start:end].casefold()
+
+
+def _leaving_references(find: Finder, text: str) -> Found:
+    """People cite the same thing by its number or by a link to any site, so the number stays in the text."""
+    for start, end, address in find(text):
+        if "-" in address and (cited := re.match(_LAST_REFERENCE, text[start:end])):
+            yield start, start + cited.start(1), address
+            yield start + cited.end(1), end, ""
+        else:
+            yield start, end, address
 
 
 def _without_words(find: Finder, text: str) -> Found:
