@@ -9,7 +9,7 @@ import json
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any, Unpack
 
 import pyarrow as pa
@@ -19,7 +19,6 @@ from bowsql.engines.dialect import DIALECTS
 from bowsql.engines.scripts import name_parts
 from bowsql.errors import NotFoundError, UsageError
 from bowsql.output import printable
-from bowsql.output.result import Result
 from bowsql.pipeline.registry import TABLES
 from bowsql.settings import Settings
 from bowsql.sources.source import BuildArguments, SourceArguments, split_arguments
@@ -56,15 +55,12 @@ def table(
     The corpus lives in `schema`: by default the model's schema and name, joined by `_`. With no `source`, it is
     left as another model made it.
     """
-    from dbt.flags import get_flags  # type: ignore[import-not-found]
-
     parts = name_parts(schema) if schema else [f"{dbt.this.schema}_{dbt.this.identifier}"]
     place = ".".join(map(_quote, [dbt.this.database, *parts][-2:]))
     if name == "shared_terms" or (source is None and options):
         raise UsageError("A model cannot return `shared_terms`, nor give `build`'s options without a source.")
-    # A Python model is told of neither flag.
-    is_dry, afresh = (getattr(get_flags(), flag, False) for flag in ("EMPTY", "FULL_REFRESH"))
     with _turns[place], connect(session, schema=place) as corpus:
+        is_dry, afresh = _kind_of_run(corpus, session, source)
         if source is not None and is_dry:
             _start_empty(corpus, session, source, options)
         elif source is not None:
@@ -80,15 +76,26 @@ def table(
         raise NotFoundError(f"The corpus has no table {name!r}. Give `learn` a command that makes it.")
 
 
+def _kind_of_run(corpus: Corpus, session: Any, source: object) -> tuple[bool, bool]:
+    """Whether dbt has `--empty`, and `--full-refresh`. A Python model is told of neither, but its pre-hook is."""
+    is_dry, afresh = session.sql(_DIALECT.render("dbt/flags", {})).fetchone()
+    if is_dry is None:
+        # With no hook, a source without rows may come from `--empty`, and so must not empty the corpus.
+        is_dry = _count_documents(corpus) == 0 if source is None else isinstance(source, Sized) and not len(source)
+        hint = "Without the pre-hook in bowsql's page on dbt, this model cannot see --empty or --full-refresh."
+        _log([hint + " It has no rows to read, so it changes no document." * is_dry])
+    return bool(is_dry), bool(afresh)
+
+
 def _follow(corpus: Corpus, source: object, afresh: bool, max_removed: Any, options: BuildArguments) -> None:
     """The model states its settings in full, so one that is taken out of it goes back to its default."""
     stated: dict[str, Any] = {"preset": "default", "partition_by": None} | dict(options)
     if max_removed != USUAL:
         stated["max_removed"] = max_removed
     if afresh or not _count_documents(corpus):
-        _log(corpus.build(source, replace=True, **stated))
+        _log(corpus.build(source, replace=True, **stated).notes)
     else:
-        _log(corpus.sync(source, **stated))
+        _log(corpus.sync(source, **stated).notes)
 
 
 def _learn(corpus: Corpus, session: Any, place: str, name: str, learn: Commands, afresh: bool) -> None:
@@ -99,7 +106,7 @@ def _learn(corpus: Corpus, session: Any, place: str, name: str, learn: Commands,
     follows = name in learned and TABLES[_kind(name, learn)].feature
     if afresh or not follows or session.sql(f"from {record}").fetchall() != [(asked,)]:
         for command, options in learn.items():
-            _log(getattr(corpus, command)(**options))
+            _log(getattr(corpus, command)(**options).notes)
         session.execute(f"create or replace table {record} as select ? as asked", [asked])
 
 
@@ -147,8 +154,8 @@ def _count_documents(corpus: Corpus) -> int | None:
         return None
 
 
-def _log(result: Result) -> None:
+def _log(notes: Iterable[str]) -> None:
     from dbt.adapters.events.logging import AdapterLogger  # type: ignore[import-not-found]
 
-    for note in result.notes:
+    for note in notes:
         AdapterLogger("bowsql").info(printable(note))

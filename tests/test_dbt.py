@@ -46,6 +46,10 @@ class Project:
     def commands(self):
         return [name for (name,) in self.rows("select command from main_ticket_neighbors.bowsql_runs order by run")]
 
+    def remove_hooks(self):
+        file = self.folder / "dbt_project.yml"
+        file.write_text(file.read_text().partition("    +pre-hook:")[0])
+
     def edit(self, file, old, new):
         text = (self.folder / file).read_text()
         assert old in text
@@ -105,6 +109,22 @@ def test_an_empty_run_gives_the_real_columns_and_spares_the_corpus(project):
     assert project.rows("select count(*) from main_ticket_neighbors.documents") == [(7,)]
 
 
+@pytest.mark.parametrize("has_hooks", [True, False])
+def test_an_empty_full_refresh_spares_a_corpus_that_may_lose_everything(project, has_hooks):
+    project.edit("models/ticket_neighbors.py", "top_k=3", "top_k=3, max_removed=None")
+    if not has_hooks:
+        project.remove_hooks()
+    project.dbt("seed")
+    project.dbt("run", "--empty")
+    assert ("Without the pre-hook" in project.dbt("run")) != has_hooks
+    assert project.closest() == CLOSEST
+    commands = project.commands()
+    project.dbt("run", "--empty", "--full-refresh")
+    assert project.commands() == commands
+    assert project.rows("select count(*) from main_ticket_neighbors.documents") == [(7,)]
+    assert project.rows("from ticket_neighbors") == []
+
+
 def test_the_corpus_lives_in_the_models_database(project):
     project.edit("profiles.yml", "threads: 2", "threads: 2\n      attach: [{path: marts.duckdb}]")
     project.edit("dbt_project.yml", "+materialized: table", "+materialized: table\n    +database: marts")
@@ -122,6 +142,7 @@ def test_the_recipe_for_postgres(project, postgres_url):
     for unused in [*project.folder.glob("models/*.py"), project.folder / "models/common_words.sql"]:
         unused.unlink()
     shutil.rmtree(project.folder / "tests")
+    project.remove_hooks()
     (project.folder / "models/sources.yml").write_text(shown("yaml"))
     project.edit("models/closest_tickets.sql", "ref('ticket_neighbors')", "source('text', 'neighbors')")
     path = os.pathsep.join([str(Path(sys.executable).parent), str(Path(DBT).parent), os.environ["PATH"]])

@@ -6,3 +6,7 @@ flags:
 models:
   related_tickets:
     +materialized: table
+    # A Python model is not told of --empty or --full-refresh, so these hooks pass them to bowsql.
+    +pre-hook:
+      - {sql: "set variable bowsql_empty = {{ flags.EMPTY or false }}", transaction: false}
+      - {sql: "set variable bowsql_full_refresh = {{ should_full_refresh() or false }}", transaction: false}
