@@ -1,6 +1,6 @@
 """Linking names and weighing fields: how often the true record is found, and the build's time beside string_grouper.
 
-python benchmarks/names.py CORPORA_FOLDER [quality | margins | speed | million] [--peer PYTHON] [--runs 2]
+python benchmarks/names.py CORPORA_FOLDER [quality | margins | repeats | speed | million] [--peer PYTHON] [--runs 2]
 
 Products are matched by name, left against right, and names within their own task. A product with no link is not asked
 about. string_grouper needs an older pandas, so `--peer` can name the Python of another environment, with pyarrow in it.
@@ -109,6 +109,34 @@ def margins(arguments):
             print_row(name, least, f"{len(right) / len(best):.0%}", f"{statistics.mean(right):.1%}")
 
 
+def records(folder):
+    """Each benchmark's two lists as one, in rows of a name, its task, and the record that it stands for."""
+    variants = rows(folder / "names_variants.parquet", "body", "task", "true_id")
+    tasks = {task for _, task, _ in variants}
+    yield "names", [row for row in rows(folder / "names.parquet", "body", "task", "id") if row[1] in tasks] + variants
+    left_of = dict(rows(folder / "abt_buy_links.parquet", "right_id", "left_id"))
+    left, right = (rows(folder / f"abt_buy_{side}.parquet", "name", "id") for side in ("left", "right"))
+    yield (
+        "abt_buy",
+        [(name, "products", id) for name, id in left] + [(name, "products", left_of[id]) for name, id in right],
+    )
+
+
+def repeats(arguments):
+    """A copy is right if it stands for the same record as its group's representative."""
+    print_header("Lists", "`--min-similarity`", "Copies", "Right, of those", "Found, of the true copies")
+    for name, listed in records(arguments.corpora):
+        bodies, tasks, truth = zip(*listed, strict=True)
+        with bowsql.connect(":memory:") as corpus:
+            names = pa.table({"id": range(len(bodies)), "body": bodies, "task": tasks})
+            corpus.build(names, preset="names", partition_by="task")
+            for least in ("auto", 0.9, 0.8, 0.5):
+                copies = [row for row in corpus.duplicates(least) if row.id != row.group_id]
+                right = sum(truth[row.id] == truth[row.group_id] for row in copies)
+                shares = right / len(copies), right / (len(truth) - len(set(truth)))
+                print_row(name, least, f"{len(copies):,}", *(f"{share:.0%}" for share in shares))
+
+
 def speed(arguments):
     names = arguments.corpora / "names.parquet"
     print_header("Job", "bowsql", "string_grouper", "Ratio")
@@ -136,7 +164,7 @@ def million(arguments):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (quality, margins, speed, million)}
+    parts = {part.__name__: part for part in (quality, margins, repeats, speed, million)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("part", nargs="?", choices=parts, default="quality")

@@ -15,8 +15,6 @@ COMMENT = (
     "One row is a member of a group of near-copies, scoring {threshold:g} or more against the representative, "
     "whose id is group_id. The copies are the rows where id <> group_id."
 )
-# About what two short names score under --chars when each word has a typo.
-TYPO_SCORE = 0.5
 
 
 def duplicates(session: Session, rules: Rules, n: int | None) -> Result:
@@ -32,19 +30,22 @@ def duplicates(session: Session, rules: Rules, n: int | None) -> Result:
     shown = session.fetch("mining/duplicates/shown", groups, indexed, n=n, partition=partition_column(session.settings))
     comment = COMMENT.format(threshold=rules.threshold)
     save_results(session, {"duplicates": NewResult(groups, comment, options=asdict(rules))})
-    notes = _findings(len(found.members), totals.group_count, totals.flagged, len(shown), rules.threshold)
+    notes = _findings(len(found.members), totals.group_count, totals.flagged, len(shown), rules)
     return with_openings(session, Result(shown, notes=notes + _cautions(session, rules, found)))
 
 
-def _findings(copies: int, groups: int, flagged: int, shown: int, threshold: float) -> list[str]:
+def _findings(copies: int, groups: int, flagged: int, shown: int, rules: Rules) -> list[str]:
+    how = "by their spelling" if rules.by_spelling else f"at {rules.threshold:g} or more"
+    if not groups and rules.by_spelling:
+        return [f"Found no near-copies {how}."]
     if not groups:
         return [
-            f"Found no near-copies at {threshold:g} or more. A lower --min-similarity finds looser ones. "
+            f"Found no near-copies {how}. A lower --min-similarity finds looser ones. "
             "If copies differ in ticket numbers or dates, build with --no-numbers."
         ]
     members = copies + groups
     notes = [
-        f"Found {counted(groups, 'group')} of {members:,} documents at {threshold:g} or more; "
+        f"Found {counted(groups, 'group')} of {members:,} documents {how}; "
         f"keeping one of each would drop {copies:,}. Nothing was deleted.",
         f"The table duplicates has all {members:,} rows. The copies are those where id <> group_id."
         + " -n none shows them all." * (shown < members),
@@ -59,11 +60,12 @@ def _findings(copies: int, groups: int, flagged: int, shown: int, threshold: flo
 
 def _cautions(session: Session, rules: Rules, found: Found) -> list[str]:
     state, notes = session.state, []
-    if session.settings.chars and rules.threshold > TYPO_SCORE:
+    if rules.by_spelling:
         notes.append(
-            f"A typo lowers a short name's score a lot. Try --min-similarity {TYPO_SCORE}, and read the groups."
+            "Only case, punctuation, spaces and small typos may differ. "
+            "--min-similarity 0.8 also groups names that differ in a word or a number, so read those groups."
         )
-    if found.near.reworded:
+    elif found.near.reworded:
         notes.append(
             "Kept apart some documents that reach the threshold but differ as written. --no-as-written groups them."
         )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bowsql.engines.base import PAIR_SCHEMA, kind_of
 from bowsql.errors import RefusedError
 from bowsql.kernel import Keep
-from bowsql.mining.duplicates import fields
+from bowsql.mining.duplicates import fields, spelling
 from bowsql.mining.duplicates.rules import Rules
 from bowsql.mining.duplicates.texts import Texts
 from bowsql.pipeline.scoring import MOST_PAIRS, Job, cosines, score_pairs
@@ -56,7 +56,7 @@ class NearCopies:
     def __init__(self, session: Session, rules: Rules, among: Relation | None) -> None:
         self._session, self._rules, self._among, stored = session, rules, among, session.stored
         self._floor = max(rules.threshold - ROUNDING, ROUNDING / 2) if rules.also_similar else rules.threshold
-        self.texts = Texts(session)
+        self.texts = Texts(session, rules.by_spelling)
         # How many pairs the cosines have named so far, and how many of those differed as written.
         self.listed = self.reworded = 0
         self._by_wording = False
@@ -74,6 +74,8 @@ class NearCopies:
         self._columns = [fields.column_vectors(session, column, partitions) for column in rules.also_similar]
         self._stored, self.unsettled = self._read_stored()
         self.unsettled |= is_twin
+        if rules.by_spelling and len(self.docs):
+            self._search_by_spelling()
 
     def within(self, documents: Mask) -> Pairs:
         stored = self._stored
@@ -119,6 +121,16 @@ class NearCopies:
             self._vectors = self._combined([self.texts.vectors(self.docs[places])], places)
             self._by_wording, self._floor = True, max(self._rules.threshold**2 - ROUNDING, ROUNDING / 2)
 
+    def _search_by_spelling(self) -> None:
+        """Names meet only if they are equal without their spaces, or have one outline and reach the threshold."""
+        session, places = self._session, np.arange(len(self.docs))
+        together, outlines = self.texts.classes(self.docs, spelling.run_together, spelling.outline)
+        blocks = session.load("blocks", pa.table({"doc": self.docs, "block": outlines}))
+        outlined = session.stage("mining/duplicates/vectors", blocks, fields=[self._body])
+        cells = {"bowsql_doc": self.docs, "bowsql_term": together, "freq_norm": np.ones(len(places))}
+        self._vectors = self._combined([outlined, session.load("vectors", pa.table(cells))], places)
+        self._by_wording, self._floor = True, self._rules.threshold / 2 - ROUNDING
+
     def _order(self, partitions: Relation, twins: Relation | None) -> pa.Table:
         session, rules = self._session, self._rules
         kind = kind_of(session.engine.columns(session.stored.documents)[rules.prefer]) if rules.prefer else None
@@ -138,7 +150,7 @@ class NearCopies:
     def _read_stored(self) -> tuple[Pairs, Mask]:
         """A build misses a pair only if both documents filled their --top-k with pairs that score as much."""
         session, settings, size = self._session, self._session.settings, len(self.docs)
-        if self._rules.threshold < (settings.min_similarity or 0):
+        if self._rules.by_spelling or self._rules.threshold < (settings.min_similarity or 0):
             return NO_PAIRS, np.ones(size, bool)
         most = MOST_STORED_PAIRS_PER_DOCUMENT * size
         stored = session.copy(stored_pairs(session, self._among, self._rules.threshold, most + 1))
@@ -154,9 +166,10 @@ class NearCopies:
 
     def _passing(self, pairs: Relation) -> Relation:
         """Those of the pairs that reach the threshold in every field. The body comes last, to give the score."""
-        session = self._session
+        session, rules = self._session, self._rules
         for field in self._fields if self._columns or self._by_wording else ():
-            pairs = session.copy(cosines(session, field, None, self._rules.threshold, candidates=pairs))
+            threshold = rules.threshold if field is self._body else rules.column_threshold
+            pairs = session.copy(cosines(session, field, None, threshold, candidates=pairs))
         return pairs
 
     def _as_written(self, pairs: Pairs) -> Pairs:

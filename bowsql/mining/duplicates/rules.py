@@ -9,6 +9,10 @@ from bowsql.pipeline.lookup import find_document_column
 from bowsql.pipeline.session import Session
 from bowsql.settings import parse_option
 
+USUAL_THRESHOLD = 0.9
+# Where the spelling decides. A short name with a slip in each word still scores more.
+SPELLING_THRESHOLD = 0.3
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -20,6 +24,7 @@ class Rules:
     prefers_length: bool = False
     lowest: bool = False
     method: str = "auto"
+    by_spelling: bool = False
 
     @classmethod
     def parse(
@@ -33,6 +38,11 @@ class Rules:
         lowest: bool,
         method: str,
     ) -> "Rules":
+        settings = session.settings
+        # Weighted fields are there to tell equal names apart, which only the cosine does.
+        by_spelling = bool(min_similarity == "auto" and as_written and settings.chars and not settings.weight)
+        if min_similarity == "auto":
+            min_similarity = SPELLING_THRESHOLD if by_spelling else USUAL_THRESHOLD
         threshold, method = _threshold(min_similarity), parse_option("method", method)
         if lowest and prefer is None:
             raise UsageError("--lowest needs a column to compare. Name it with --prefer COL.")
@@ -42,7 +52,11 @@ class Rules:
         # A kept column named `length` goes before the number of terms.
         by_length = str(prefer).lower() == "length" and "length" not in map(str.lower, types)
         column = None if prefer is None or by_length else _ordered_column(session, types, prefer)
-        return cls(threshold, bool(as_written), equal, similar, column, by_length, bool(lowest), method)
+        return cls(threshold, bool(as_written), equal, similar, column, by_length, bool(lowest), method, by_spelling)
+
+    @property
+    def column_threshold(self) -> float:
+        return USUAL_THRESHOLD if self.by_spelling else self.threshold
 
     @property
     def columns(self) -> list[str]:

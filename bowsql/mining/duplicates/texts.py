@@ -1,6 +1,7 @@
 """The bodies of the documents that turn up in pairs, fetched once each and compared as they are written."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bowsql.errors import RefusedError
-from bowsql.mining.duplicates import wording
+from bowsql.mining.duplicates import spelling, wording
 from bowsql.pipeline.session import Relation, Session
 
 Docs = NDArray[np.int32]
@@ -19,7 +20,8 @@ TEXTS_AT_ONCE = 2_000
 
 
 class Texts:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, by_spelling: bool) -> None:
+        self._by_spelling = by_spelling
         self._session, self._reader = session, wording.Reader(session.settings.analysis)
         # Documents with the same body share a number, which is its place in `_bodies`.
         self._numbers = np.full(session.state.numbering.next_doc, -1)
@@ -29,7 +31,7 @@ class Texts:
         self._comparisons_left = MOST_COMPARISONS + COMPARISONS_PER_DOCUMENT * session.state.documents
 
     def agree(self, a: Docs, b: Docs, shares: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Whether each pair agrees in its share of adjacent words."""
+        """Whether each pair agrees in its share of adjacent words, or else in its spelling."""
         own, other = self._numbered(a, b)
         agreeing = own == other
         unlike = np.flatnonzero(~agreeing)
@@ -41,7 +43,10 @@ class Texts:
                 "Raise --min-similarity, narrow the search with --same COL, or give --no-as-written."
             )
         words, by_letter = self._read(own[unlike], other[unlike]), bool(self._session.settings.chars)
-        verdicts = [wording.agree(words[int(i)], words[int(j)], share, by_letter) for i, j, share in distinct.tolist()]
+        pairs = ((words[int(i)], words[int(j)], share) for i, j, share in distinct.tolist())
+        verdicts = [
+            spelling.agree(*pair[:2]) if self._by_spelling else wording.agree(*pair, by_letter) for pair in pairs
+        ]
         agreeing[unlike] = np.array(verdicts, bool)[which.ravel()]
         return np.asarray(agreeing)
 
@@ -66,6 +71,12 @@ class Texts:
         sizes = np.array(list(map(len, terms)))
         cells = docs.repeat(sizes), np.concatenate(terms), (sizes**-0.5).repeat(sizes)
         return self._session.load("vectors", pa.table(list(cells), ["bowsql_doc", "bowsql_term", "freq_norm"]))
+
+    def classes(self, docs: Docs, *keys: Callable[[wording.Words], str]) -> list[Docs]:
+        """For each key, a number for each document, which those share whose texts give the same key."""
+        numbers, _ = self._numbered(docs, docs)
+        texts = list(map(self._read(numbers, numbers).__getitem__, numbers.tolist()))
+        return [pa.array(map(key, texts), pa.large_string()).dictionary_encode().indices.to_numpy() for key in keys]
 
     def _numbered(self, a: Docs, b: Docs) -> tuple[Numbers, Numbers]:
         docs = np.union1d(a, b)
