@@ -87,7 +87,7 @@ def match(
     first_id = session.first("questions/last_source", matches=earlier).source_id if earlier else 0
     part = find_partition(session, partition)
     texts = read_texts(session, source, part, first_id + 1 if isinstance(first_id, int) else 1)
-    if rule.exclude_self and not texts.has_ids:
+    if rule.exclude_self and texts.size and not texts.has_ids:
         raise UsageError("--exclude-self compares ids, and these rows have none. Name their column with --id.")
     matches = session.stage(
         "questions/matches",
@@ -101,9 +101,9 @@ def match(
     notes += [f"The matches are in the table {into}."] * (into is not None)
     found = with_openings(session, Result(session.read(matches, "source_id, rank", n), notes=notes))
     found = with_openings(session, found, texts.documents, source_title="source_id")
-    if earlier:
+    if earlier and texts.size:
         _extend(session, earlier, matches, texts.numbered, rule)
-    elif into is not None:
+    elif into is not None and not earlier:
         save_results(session, {into: NewResult(matches, COMMENT, "matches", {"by": rule.by})})
     return found
 
@@ -127,17 +127,23 @@ def _table_to_extend(session: Session, name: str, rule: Rule) -> Relation | None
         return None
     if (by := stored.options.get("by", "cosine")) != rule.by:
         raise RefusedError(f"`{name}` holds matches by {by}, and these are by {rule.by}. Give --into another table.")
-    return session.stored[name]
+    # An empty day does not settle the types of the columns.
+    return session.stored[name] if session.count(session.stored[name]) else None
 
 
 def _extend(session: Session, table: Relation, matches: Relation, numbered: Relation, rule: Rule) -> None:
     """A row that was matched before gets its new matches in place of the old, so a retry adds nothing."""
     old, new = (session.engine.columns(rows) for rows in (table, matches))
-    for column in ("source_id", "id"):
-        if kind_of(old[column]) != kind_of(new[column]):
+    if uneven := [name for name in old.keys() ^ new.keys() if name.startswith("source_")]:
+        raise RefusedError(
+            f"Only one of `{table.name}` and these matches has {min(uneven)}. Give the same --keep, or another --into."
+        )
+    for column in filter(old.__contains__, new):
+        kinds = kind_of(old[column]), kind_of(new[column])
+        if kinds[0] != kinds[1] and kinds != ("number", "integer"):
             raise RefusedError(
-                f"The {column} of `{table.name}` is {kind_of(old[column])}, and that of these matches is "
-                f"{kind_of(new[column])}. Give --into another table."
+                f"The {column} of `{table.name}` is {kinds[0]}, and that of these matches is {kinds[1]}. "
+                "Give --into another table."
             )
     session.delete(table.name, numbered, source_id="id")
     session.insert(table.name, matches, "matches")

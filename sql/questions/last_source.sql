@@ -1,2 +1,2 @@
--- The one row is the highest source id among the stored matches.
-select coalesce(max(source_id), 0) as source_id from {{ matches }} m
+-- The one row holds the highest id that was matched into a table, or null if it is empty.
+select max(source_id) as source_id from {{ matches }} m
