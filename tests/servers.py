@@ -27,8 +27,11 @@ def _server_folder():
 
 
 @contextmanager
-def postgres_server():
-    """Yields a function from a role to its URL. `analyst` is an ordinary role that may create schemas."""
+def postgres_server(standby_of=None):
+    """Yields a function from a role to its URL. `analyst` is an ordinary role that may create schemas.
+
+    Given a superuser's URL of another server, this one is its standby.
+    """
     folder, as_owner = _server_folder()
 
     def run(program, *arguments):
@@ -39,11 +42,15 @@ def postgres_server():
     data = folder / "data"
     # An ICU collation orders text unlike its bytes, as most real databases do.
     locale = ["--locale", "C.UTF-8", "--locale-provider", "icu", "--icu-locale", "en-US"]
-    run("initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync", *locale)
+    if standby_of:
+        run("pg_basebackup", "-D", data, "-d", standby_of, "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+    else:
+        run("initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync", *locale)
     run("pg_ctl", "-D", data, "-l", folder / "log", "-w", "-o", f"-k {folder} -c listen_addresses=", "start")
     try:
         roles = "create role analyst login; create role reader login; grant create on database postgres to analyst"
-        run("psql", "-h", folder, "-U", "postgres", "-c", roles)
+        if not standby_of:
+            run("psql", "-h", folder, "-U", "postgres", "-c", roles)
         yield lambda role="analyst": f"postgresql://{role}@/postgres?host={folder}"
     finally:
         run("pg_ctl", "-D", data, "-m", "immediate", "stop")

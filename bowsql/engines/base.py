@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 import pyarrow as pa
 
@@ -18,6 +18,8 @@ from bowsql.engines.dialect import Dialect
 from bowsql.engines.resources import Resources
 from bowsql.errors import DatabaseError, InterruptedAfterCommit, UsageError
 from bowsql.text import Analyzer
+
+T = TypeVar("T")
 
 NEEDS_WRITE = "This statement may change something. Add --write to allow it."
 LOAD_BYTES = 32 * 2**20
@@ -120,6 +122,10 @@ class Engine(ABC):
             raise
         finally:
             self._scratch.clear()
+
+    def remembered(self, name: str, read: Callable[[], T]) -> T:
+        """What `read` finds in the database. It is read afresh, unless nobody can have changed it since."""
+        return read()
 
     def close(self) -> None:
         """A forked process leaves the connection to its parent."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,9 +19,7 @@ class Function:
     # Names with their types. A function with one column gives a value, and the others give rows.
     parameters: Mapping[str, str]
     columns: Mapping[str, str]
-    # It is called only if the function has to be stored. `basis` is all that its text depends on.
-    select: Callable[[], str] = str
-    basis: object = None
+    select: str = ""
     # What every call fails with, in place of a `select`.
     refusal: str | None = None
 
@@ -31,7 +29,7 @@ def has_functions(engine: Engine) -> bool:
 
 
 class StoredFunctions:
-    """Those of one schema. A comment marks each as ours, and ends in digests of its shape and its basis."""
+    """Those of one schema. A comment marks each as ours, and ends in digests of its shape and its text."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -57,7 +55,7 @@ class StoredFunctions:
                 taken.append(function.name)
                 continue
             shape = _digest(function.parameters, function.columns)
-            comment = f"{MARK}{function.comment} ({shape} {_digest(function.basis, function.refusal, engine.schema)})"
+            comment = f"{MARK}{function.comment} ({shape} {_digest(self._definition(function, ''))})"
             if [stored for stored, _ in namesakes] != [comment]:
                 # Replacing a function keeps its grants, but cannot change its shape.
                 for drop in (drop for stored, drop in namesakes if shape not in stored):
@@ -69,7 +67,7 @@ class StoredFunctions:
         engine = self._engine
         names = {"name": engine.qualified(function.name), "home": engine.qualified(self._home), "comment": comment}
         listed = {name: list(getattr(function, name).items()) for name in ("parameters", "columns")}
-        return engine.own_sql("function", **vars(function) | names | listed | {"select": function.select()})
+        return engine.own_sql("function", **vars(function) | names | listed)
 
 
 @cache

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bowsql.engines.base import Engine, ReadOnlyError
@@ -27,11 +28,12 @@ def open_session(
     session, write = Session(engine, State(), progress, command), command is not None
     while True:
         with _transaction(session, write, wait):
-            version = store.stored_format(session)
+            version = engine.remembered("format", partial(store.stored_format, session))
             if version is None and not may_be_new:
                 raise store.no_corpus(session)
             if version in (None, FORMAT):
-                yield replace(session, state=store.read_state(session, with_synonyms=write)) if version else session
+                read = partial(store.read_state, session, with_synonyms=write)
+                yield replace(session, state=engine.remembered("state", read)) if version else session
                 return
         _migrate(replace(session, command="migrate"), wait, upgrade)
 

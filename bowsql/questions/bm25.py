@@ -16,7 +16,7 @@ from bowsql.pipeline.scoring.nominating import as_arrays, run_on_weights
 from bowsql.pipeline.session import Relation, Session
 from bowsql.questions.new_texts import NewTexts
 from bowsql.questions.postings import postings
-from bowsql.questions.reader import within_pairs
+from bowsql.questions.reader import looked_up, within_pairs
 from bowsql.text import is_lone_character
 
 # The kernel keeps each text's best in a sorted list, which suits a short one.
@@ -32,10 +32,10 @@ def bm25_scores(
 ) -> Relation:
     """`adoc`, `bdoc` and `similarity` of at least each text's `best` documents."""
     stored = session.stored
-    asked = session.inline("questions/asked", vectors, texts.numbered)
+    asked = looked_up(session, session.inline("questions/asked", vectors, texts.numbered))
     if any(is_lone_character(row.term) for row in session.rows("questions/single_characters", vectors)):
-        asked = within_pairs(session, asked, stored.vocabulary)
-    left = session.stage("questions/bm25_weights", asked, stored.vocabulary, stored.bowsql_parts)
+        asked = within_pairs(session, asked)
+    left = session.stage("questions/bm25_weights", asked, stored.bowsql_parts)
     right = session.inline("questions/bm25_factors", left, postings(session), offered)
     job = replace(Job.against_corpus(session, left, texts.size, Keep(best)), right=right, new_left=True)
     if choose_method(session, job, method) == "sql" or best > MOST_KEPT_BY_KERNEL or job.best_pairs > MOST_PAIRS:

@@ -2,8 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable, Collection, Sequence
-from itertools import accumulate, compress, islice
+from collections.abc import Collection, Sequence
+from itertools import islice
 
 from bowsql.questions.reader import Reader, Word
 from bowsql.settings import Settings
@@ -16,7 +16,10 @@ MOST_CHARACTERS, MOST_HITS = 1_000_000, 40
 
 
 def excerpts(reader: Reader, bodies: Sequence[str], terms: Collection[str], settings: Settings) -> list[str]:
-    texts = reader.pieces([body[:MOST_CHARACTERS] for body in bodies], _may_be_hit(terms, settings))
+    texts = [" ".join(text.split()) for text in reader.without_tags([body[:MOST_CHARACTERS] for body in bodies])]
+    pattern = _possible_hits(terms, settings)
+    places = [_pieces_with(pattern, text) for text in texts]
+    reader.learn({piece for pieces in places for _, piece in pieces})
     lone = list(filter(is_lone_character, terms))
     hits: dict[str, list[Word]] = {}
     for piece, words in reader.words_of.items():
@@ -26,31 +29,41 @@ def excerpts(reader: Reader, bodies: Sequence[str], terms: Collection[str], sett
             elif lone:
                 for character in filter(word.spelling.__contains__, lone):
                     hits.setdefault(piece, []).append(Word(character, character, character))
-    found = [_excerpt(pieces, hits) for pieces in texts]
+    found = [_excerpt(text, pieces, hits) for text, pieces in zip(texts, places, strict=True)]
     return list(map(html.unescape, found)) if settings.strip_html else found
 
 
-def _may_be_hit(terms: Collection[str], settings: Settings) -> Callable[[str], object] | None:
+def _possible_hits(terms: Collection[str], settings: Settings) -> re.Pattern[bytes]:
     """Most of a search's time would go to reading the other pieces. A stem begins as its word does, but for its end."""
     if settings.stemmer == "lemma" or settings.synonyms or settings.chars or settings.language != "english":
-        return None
-    beginnings = (re.escape(term[: max(len(term) - 2, 1 if term.endswith("ie") else 2)]) for term in terms)
-    return re.compile("|".join([*beginnings, r"[^\0-~]", "&"]), re.IGNORECASE).search
+        return re.compile(b"[^ ]+")
+    beginnings = (t[: max(len(t) - 2, 1 if t.endswith("ie") else 2)] for t in terms if " " not in t)
+    return re.compile(b"(?:%b)[^ ]*" % b"|".join(re.escape(_plain(each)) for each in [*beginnings, "?", "&"]))
 
 
-def _excerpt(pieces: list[str], hits: dict[str, list[Word]]) -> str:
-    text, lengths = " ".join(pieces), list(accumulate(map(len, pieces), initial=0))
-    places = islice(compress(range(len(pieces)), map(hits.__contains__, pieces)), MOST_HITS)
+def _plain(text: str) -> bytes:
+    """One byte for each character: in lower case, or `?` if it is not ASCII."""
+    return text.encode("ascii", "replace").lower()
+
+
+def _pieces_with(pattern: re.Pattern[bytes], text: str) -> list[tuple[int, str]]:
+    """Each with where it starts."""
+    bounds = ((text.rfind(" ", 0, found.start()) + 1, found.end()) for found in pattern.finditer(_plain(text)))
+    return [(start, text[start:end]) for start, end in bounds]
+
+
+def _excerpt(text: str, pieces: list[tuple[int, str]], hits: dict[str, list[Word]]) -> str:
     spans = [
-        (lengths[place] + place + start, lengths[place] + place + end, word.term)
-        for place in places
-        for word in set(hits[pieces[place]])
-        for start, end in _spans(pieces[place], word.spelling)
+        (place + start, place + end, word.term)
+        for place, piece in islice((each for each in pieces if each[1] in hits), MOST_HITS)
+        for word in set(hits[piece])
+        for start, end in _spans(piece, word.spelling)
     ]
     spans = sorted(spans)[:MOST_HITS]
 
     def terms_from(first: int) -> int:
-        return len({term for start, end, term in spans if first <= start and end <= first + WIDTH - LEAD})
+        last = first + WIDTH - LEAD
+        return len({term for start, end, term in spans if first <= start and end <= last})
 
     first = max((start for start, _, _ in spans), key=terms_from, default=0)
     start = max(min(first - LEAD, len(text) - WIDTH), 0)

@@ -1,7 +1,7 @@
 """Reading a few texts on the client, as a build would, so that a search needs no scratch table."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from bowsql.questions.new_texts import check_analysis
 from bowsql.text import Analyzer, is_lone_character
 from bowsql.text.characters import HANGUL, SENTENCE_END, UNSPACED
 
-# As `is_lone_character`, in a pattern that every engine reads alike.
-LONE_CHARACTER = f"^[{UNSPACED}{HANGUL}]$"
+# The ranges of `is_lone_character`.
+_PAIRED = UNSPACED + HANGUL
 _analyzer = lru_cache(maxsize=8)(Analyzer)
 
 
@@ -33,10 +33,10 @@ class Reader:
         self._synonyms: dict[str, str] = {}
         self.words_of: dict[str, list[Word]] = {}
 
-    def pieces(self, texts: Sequence[str], worth_reading: Callable[[str], object] | None = None) -> list[list[str]]:
-        """Each text cut at its white space. `words_of` then has these pieces, or those that are worth reading."""
-        cut = [text.split() for text in self._without_tags(texts)]
-        self._learn(list(filter(worth_reading, set().union(*cut) - self.words_of.keys())))
+    def pieces(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text cut at its white space. `words_of` then has these pieces."""
+        cut = [text.split() for text in self.without_tags(texts)]
+        self.learn(set().union(*cut))
         return cut
 
     def words(self, pieces: Iterable[str]) -> list[Word]:
@@ -64,7 +64,8 @@ class Reader:
             reached = max(reached, end)
         return units
 
-    def _learn(self, pieces: list[str]) -> None:
+    def learn(self, given: set[str]) -> None:
+        pieces = list(given - self.words_of.keys())
         found = [words.split() for words in self._analyzer.words(pieces)]
         spellings = list(set().union(*found))
         stems, stops = self._analyzer.stems(spellings), self._analyzer.are_stop_words(spellings)
@@ -77,7 +78,7 @@ class Reader:
         }
         self.words_of.update(zip(pieces, ([known[each] for each in words] for words in found), strict=True))
 
-    def _without_tags(self, texts: Sequence[str]) -> Sequence[str]:
+    def without_tags(self, texts: Sequence[str]) -> Sequence[str]:
         session = self._session
         if not (session.settings.strip_html and any("<" in text for text in texts)):
             return texts
@@ -86,12 +87,17 @@ class Reader:
 
 def asked_terms(session: Session, counts: Counter[str], part: int) -> Relation:
     """The rows of `asked` for one text that has terms."""
-    asked = session.inline("questions/typed", counts=list(counts.items()), part=part).called("asked")
-    return within_pairs(session, asked, session.stored.vocabulary) if any(map(is_lone_character, counts)) else asked
+    asked = looked_up(session, session.inline("questions/typed", counts=list(counts.items()), part=part))
+    return within_pairs(session, asked) if any(map(is_lone_character, counts)) else asked
 
 
-def within_pairs(session: Session, asked: Relation, vocabulary: Relation) -> Relation:
-    return session.inline("questions/within_pairs", asked, vocabulary, lone_character=LONE_CHARACTER).called("asked")
+def looked_up(session: Session, given: Relation) -> Relation:
+    return session.inline("questions/looked_up", session.stored.vocabulary, given=given).called("asked")
+
+
+def within_pairs(session: Session, asked: Relation) -> Relation:
+    values = {"lone_character": f"^[{_PAIRED}]$", "first_character": min(_PAIRED.replace("-", ""))}
+    return session.inline("questions/within_pairs", asked, session.stored.vocabulary, **values).called("asked")
 
 
 def meanings(words: Iterable[Word]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import compress
 
 import pyarrow as pa
@@ -56,8 +55,14 @@ def search(
 
     counts = sum(map(reader.terms, [typed, *wanted]), Counter[str]())
     # No term is empty, so such a text finds nothing.
-    scores = scores_for(session, asked_terms(session, counts or Counter([""]), part), by, subjects, offered)
-    first = partial(ranked, session, scores, "similarity" if by == "cosine" else "score", where=where, with_body=True)
+    asked = asked_terms(session, counts or Counter([""]), part)
+    by_vector = None if by == "bm25" else scores_by_vector(session, asked, subjects, offered)
+    is_filtered = where is not None or bool(phrases or without)
+
+    def first(n: int | None) -> pa.Table:
+        scores = by_vector or best_by_bm25(session, asked, n, offered if is_filtered else None)
+        return ranked(session, scores, "similarity" if by == "cosine" else "score", n, where, with_body=True)
+
     found = _with_phrases(reader, first, n, list(map(meanings, wanted))) if any(wanted) else first(n)
     marked = {*counts, *(word.term for words in (typed, *wanted) for word in words if word.term)}
     bodies = [body or "" for body in found["body"][:MOST_EXCERPTS].to_pylist()]
@@ -65,7 +70,7 @@ def search(
     passages = pa.concat_arrays([passages, pa.nulls(len(found) - len(bodies), pa.string())])
     result = Result(found.drop_columns("body").append_column("excerpt", passages))
     if not len(found) and n != 0:
-        which = "that passes the filters " * bool(where or phrases or without)
+        which = "that passes the filters " * is_filtered
         result.notes.append(
             f"No document {which}shares a weighted term with this text. `bowsql analyze TEXT` shows why."
         )
@@ -81,22 +86,31 @@ def _texts(given: str | Iterable[str] | None) -> list[str]:
 
 
 def _holding(session: Session, terms: Counter[str], part: int) -> Relation:
-    asked = asked_terms(session, terms, part)
-    return session.inline("questions/holding", asked, session.stored.vocabulary, postings(session), terms=len(terms))
+    return session.inline("questions/holding", asked_terms(session, terms, part), postings(session), terms=len(terms))
 
 
-def scores_for(session: Session, asked: Relation, by: str, subjects: Subjects | None, offered: Relation) -> Relation:
-    """The `id` and `similarity` of the offered documents, for the terms of one text."""
+def best_by_bm25(session: Session, asked: Relation, n: int | str | None, offered: Relation | None = None) -> Relation:
+    """The `id` and `similarity` of at least the best `n` documents, of those that are offered or else served."""
+    stored, weights = session.stored, session.inline("questions/bm25_weights", asked, session.stored.bowsql_parts)
+    scores = session.inline("questions/bm25", weights, postings(session), among=offered or stored.bowsql_documents)
+    if not offered:
+        scores = session.inline("questions/still_served", stored.documents, scores=scores)
+    if n is None or not session.engine.stores_lookups:
+        return scores
+    tables = weights, postings(session), offered or served(session)
+    return session.inline(f"engines/{session.engine.dialect.name}/bm25_best", *tables, every_score=scores, n=n)
+
+
+def scores_by_vector(session: Session, asked: Relation, subjects: Subjects | None, offered: Relation) -> Relation:
+    """The `id` and `similarity` of the offered documents for one text, by subject or else by cosine."""
     stored = session.stored
-    tables = asked, stored.vocabulary, stored.bowsql_parts
-    if by == "cosine":
+    tables = asked, stored.bowsql_parts
+    if not subjects:
         vector = session.inline("questions/typed_vector", *tables)
         return named(session, cosines(session, vector, stored.documents_terms), offered)
     weights = session.inline("questions/bm25_weights", *tables)
     # What a search is about does not depend on its filters.
-    bm25 = session.inline("questions/bm25", weights, postings(session), served(session) if subjects else offered)
-    if not subjects:
-        return bm25
+    bm25 = session.inline("questions/bm25", weights, postings(session), among=served(session))
     vector = session.stage("questions/typed_vector", *tables)
     return named(session, subjects.search_scores(session, vector, bm25), offered)
 

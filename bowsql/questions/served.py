@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from bowsql.errors import DatabaseError, NotFoundError, RefusedError, UsageError
-from bowsql.pipeline.lookup import Document, as_id, find_documents
+from bowsql.pipeline.lookup import Document, as_id, find_documents, kept_columns
 from bowsql.pipeline.session import Relation, Session
 
 
@@ -48,12 +48,14 @@ def read_within(session: Session, select: str, where: str | None) -> pa.Table:
     """A statement that holds a condition runs as any statement of the caller's does, so that it can only read."""
     if where is None:
         return session.engine.fetch(select)
+    # A failure may end the transaction, so the names for its message are read first.
+    names = ["id", "title", "body", *kept_columns(session)]
     try:
         return session.engine.run_user_sql(select, write=False, limit=None)
     except RefusedError:
         raise RefusedError("--where takes one condition, which can only read.") from None
     except DatabaseError as error:
-        columns = ", ".join(["id", "title", "body", *session.state.loading.columns.keep])
+        columns = ", ".join(name if name.isidentifier() else session.engine.quote(name) for name in names)
         raise UsageError(f"--where failed. {error} The columns are {columns}.") from None
 
 

@@ -1,4 +1,4 @@
 -- One row is a term of a new text, with its count.
-select v.bowsql_doc as doc, n.part, v.term, v.freq, v.term as typed, cast(null as bigint) as doc_freq
+select v.bowsql_doc as doc, n.part, v.term, v.freq
 from {{ vectors }} v
 join {{ numbered }} n on n.doc = v.bowsql_doc

@@ -1,5 +1,5 @@
 -- One row is an indexed document that `documents` still holds, in the partition that it was indexed in.
-select i.doc, i.id, i.title, i.part, i.length, i.relative_length
+select i.doc, i.id, i.title, i.part, i.part_value, i.length, i.relative_length
 from {{ bowsql_documents }} i
 where exists (
     select 1 from {{ documents }} d

@@ -2,13 +2,12 @@
 -- as if one document held it: it matches nothing, and makes the vector longer.
 with terms as (
     select
-        a.doc, a.term, a.freq, v.bowsql_term,
-        coalesce(v.idf, {{ term_factor(settings.weighting, 'p.weighed_documents', '1') }}) as idf,
+        a.doc, a.term, a.freq, a.bowsql_term,
+        coalesce(a.idf, {{ term_factor(settings.weighting, 'p.weighed_documents', '1') }}) as idf,
         sum(a.freq) over () / p.mean_length as relative_length
     from {{ asked }} a
     join {{ bowsql_parts }} p on p.part = a.part
-    left join {{ vocabulary }} v on v.term = a.term and v.bowsql_part = a.part
-    where coalesce(v.included, true)
+    where coalesce(a.included, true)
 ),
 
 weighted as (

@@ -5,7 +5,9 @@ import math
 import os
 import random
 from collections import Counter
+from contextlib import nullcontext
 
+import duckdb
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -275,3 +277,20 @@ def test_a_weighted_title_counts_in_bm25(anywhere):
     in_title, in_body = anywhere.search("fox")
     assert (in_title.id, in_title.score) == (2, pytest.approx(3 * in_body.score))
     assert [row.similarity for row in anywhere.match(["fox"], by="bm25")] == [in_title.score, in_body.score]
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_an_open_file_is_searched_as_it_now_is(tmp_path, is_shared):
+    path = tmp_path / "corpus.duckdb"
+    with bowsql.connect(path) as first:
+        first.build(["red foxes", "hens"])
+    with duckdb.connect(path) if is_shared else nullcontext() as client, bowsql.connect(path) as corpus:
+        assert ids(corpus.search("fox")) == [1]
+        (bowsql.connect(client) if is_shared else corpus).build(stemmer="none")
+        assert (ids(corpus.search("fox")), ids(corpus.search("foxes"))) == ([], [1])
+
+
+def test_a_failed_condition_lists_the_kept_columns(corpus):
+    corpus.build([{"body": "fox", "made on": 1, "year": 2}], keep=["made on", "year"])
+    with pytest.raises(bowsql.UsageError, match='columns are id, title, body, "made on", year'):
+        corpus.search("fox", where="made > 0")

@@ -67,6 +67,9 @@ class DuckDBEngine(Engine):
         # While the analyser's functions are callable: the name that each is registered under.
         self._calls: dict[str, str] = {}
         self._lent: dict[str, _Lent] = {}
+        # What has been read from a file that is open only for reading. Its lock shuts out every writer.
+        self._unchanging: dict[str, Any] | None = None
+        self._connection: duckdb.DuckDBPyConnection = None  # type: ignore[assignment]
 
     @property
     def schema(self) -> str:
@@ -75,12 +78,14 @@ class DuckDBEngine(Engine):
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
         with self._connected(write), self._configured(write):
-            ((self._current_catalog, self._current_schema, first),) = self.rows(
-                "select current_database(), current_schema(), txid_current()"
-            )
+            place = "select current_database(), current_schema(), txid_current()"
+            ((self._current_catalog, self._current_schema, first),) = self.remembered(place, lambda: self.rows(place))
             # Without the database's name, a schema named like the file is ambiguous.
             self._catalog = self._attached(self._requested_catalog) or self._current_catalog
-            ours = isinstance(self._database, DatabaseFile) or self.rows("select txid_current()") != [(first,)]
+            if isinstance(self._database, DatabaseFile):
+                ours = self._unchanging is None
+            else:
+                ours = self.rows("select txid_current()") != [(first,)]
             try:
                 if ours:
                     self.execute("begin" if write else "begin transaction read only")
@@ -97,6 +102,10 @@ class DuckDBEngine(Engine):
             finally:
                 self._forget_functions()
                 self._lent.clear()
+
+    def remembered(self, name: str, read: Callable[[], T]) -> T:
+        known = {} if self._unchanging is None else self._unchanging
+        return known[name] if name in known else known.setdefault(name, read())  # type: ignore[no-any-return]
 
     def execute(self, sql: str) -> None:
         self.rows(sql)
@@ -189,6 +198,9 @@ class DuckDBEngine(Engine):
         table = self.qualified(name)
         place = {"catalog": self._catalog, "schema": self.schema, "name": name, "table": table}
         kept = self.rows(self.own_sql("attachments", **place)) if name in self.objects() else []
+        if layout.hashed:
+            # In order, the rows that a lookup does not want are skipped in blocks.
+            select = f"select * from (\n{select}\n) order by {', '.join(map(self.quote, layout.hashed))}"
         self.execute(f"create or replace table {table} as\n{select}")
         for index, statement in kept:
             try:
@@ -254,7 +266,11 @@ class DuckDBEngine(Engine):
     @contextmanager
     def _connected(self, write: bool) -> Iterator[None]:
         if isinstance(self._database, DatabaseFile):
-            with self._database.opened(write, lambda: self.is_saved) as self._connection:
+            with self._database.opened(write, lambda: self.is_saved) as connection:
+                if connection is not self._connection:
+                    self._connection = connection
+                    is_read_only = self.rows("select current_setting('access_mode')") == [("read_only",)]
+                    self._unchanging = {} if is_read_only and not self._requested_catalog else None
                 yield
         elif hasattr(self._database, "dialect"):
             from bowsql.engines.alchemy import connected

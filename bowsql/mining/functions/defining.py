@@ -12,8 +12,6 @@ from bowsql.pipeline.results import stored_results
 from bowsql.pipeline.session import Relation, Session
 
 Compose = Callable[[Composing, Relation], str]
-# Raise this whenever a script that the functions nest changes, so that the next build stores them anew.
-REVISION = 1
 DOUBLE = "double precision"
 
 
@@ -21,18 +19,14 @@ def define_functions(session: Session) -> list[str]:
     """Store the functions that are missing or out of date. Returns what to tell the user."""
     if not has_functions(session.engine):
         return []
-    stored, state = StoredFunctions(session.engine), session.state
+    stored = StoredFunctions(session.engine)
 
     def composed(function: Function, compose: Compose | str) -> Function:
         if isinstance(compose, str):
             return replace(function, refusal=f"{function.name} {compose}")
-        basis = REVISION, state.settings, state.stop_words, state.longest_synonym, function.comment
-        return replace(function, select=partial(select, function, compose), basis=basis)
-
-    def select(function: Function, compose: Compose) -> str:
-        composing = Composing(session.engine, state, session.progress, functions=stored)
+        composing = Composing(session.engine, session.state, session.progress, functions=stored)
         given = [pair for pair in function.parameters.items() if pair[0] != "max_rows"]
-        return compose(composing, composing.stage("functions/arguments", parameters=given))
+        return replace(function, select=compose(composing, composing.stage("functions/arguments", parameters=given)))
 
     taken = stored.define(composed(*each) for each in _functions(session, stored.hold_unicode))
     return [f"The schema has a function {name} of yours, so bowsql's is not stored." for name in taken]

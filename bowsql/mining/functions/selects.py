@@ -8,19 +8,22 @@ from bowsql.mining.recommend.command import centroid
 from bowsql.pipeline.session import Relation
 from bowsql.questions.pairs import scores_beside
 from bowsql.questions.reader import within_pairs
-from bowsql.questions.search import scores_for
+from bowsql.questions.search import best_by_bm25, scores_by_vector
 from bowsql.questions.served import served
 from bowsql.questions.subjects import Subjects, vectors_of
 
 
 def term(session: Composing, arguments: Relation) -> str:
-    asked = _asked(session, _given_text(session, arguments))
-    return session.select("functions/only_term", asked, session.stored.vocabulary)
+    return session.select("functions/only_term", _asked(session, _given_text(session, arguments)))
 
 
 def search(session: Composing, arguments: Relation, subjects: Subjects | None = None) -> str:
-    asked = within_pairs(session, _asked(session, _given_text(session, arguments)), session.stored.vocabulary)
-    return _ranked(session, scores_for(session, session.copy(asked), "bm25", subjects, served(session)), "score")
+    asked = within_pairs(session, _asked(session, _given_text(session, arguments)))
+    if subjects:
+        terms = session.copy(_by_term(session, asked))
+        return _ranked(session, scores_by_vector(session, terms, subjects, served(session)), "score")
+    scores = best_by_bm25(session, asked, "max_rows")
+    return _ranked(session, scores, "score", has_titles=scores.name == "still_served")
 
 
 def similar(session: Composing, arguments: Relation, subjects: Subjects | None = None) -> str:
@@ -37,24 +40,28 @@ def recommend(session: Composing, arguments: Relation) -> str:
 
 def classify(session: Composing, arguments: Relation, by_label: bool) -> str:
     stored, text = session.stored, _given_text(session, arguments)
-    vectors = session.stage("questions/typed_vector", _asked(session, text), stored.vocabulary, stored.bowsql_parts)
+    vectors = session.stage("questions/typed_vector", _by_term(session, _asked(session, text)), stored.bowsql_parts)
     asked = session.stage("functions/to_classify", text, vectors=vectors)
     model = stored.model_terms, stored.model_labels
     sums = session.inline("mining/learning/sums", *model, asked=asked, vectors=vectors, by_label=by_label)
     return session.select("functions/prediction", sums)
 
 
-def _ranked(session: Composing, scores: Relation, measure: str) -> str:
-    documents = session.stored.documents
-    return session.select("questions/ranked", documents, scores=scores, measure=measure, n="max_rows", with_body=False)
+def _ranked(session: Composing, scores: Relation, measure: str, has_titles: bool = False) -> str:
+    values = {"documents": None if has_titles else session.stored.documents, "n": "max_rows", "with_body": False}
+    return session.select("questions/ranked", scores=scores, measure=measure, **values)
 
 
 def _given_text(session: Composing, arguments: Relation) -> Relation:
     return session.stage("functions/given_text", arguments, session.stored.bowsql_parts)
 
 
+def _by_term(session: Composing, asked: Relation) -> Relation:
+    return session.inline("functions/by_term", asked).called("asked")
+
+
 def _asked(session: Composing, texts: Relation) -> Relation:
-    """A text's terms, found without Python."""
+    """A text's words with their terms, found without Python."""
     stored, settings = session.stored, session.settings
     followed = rules.rules(settings.analysis)
     if settings.strip_html:

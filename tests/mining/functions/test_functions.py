@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+import time
 from collections import Counter
 
 import duckdb
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import COMPANIES
-from servers import postgres_programs
+from servers import postgres_programs, postgres_server
 
 import bowsql
 
@@ -25,6 +26,7 @@ WORDS = """
     → 我的猫 猫 睡觉abc ภาษาไทย 도서관은
 """.split()  # noqa: SIM905
 BETWEEN = [" ", "\n", ", ", ". ", " (", ") ", "! ", "\t", "\u00a0", " — ", "” ", " '", "' ", "; ", "。", " \x01 "]
+RANKED = [f"w{rank}" for rank in range(50)]
 PETS = ["red fox runs", "red foxes and hens", "hens lay eggs", "owls hunt foxes", "red owls", "the elk"]
 
 
@@ -251,3 +253,78 @@ def test_psql_as_a_reader_under_row_level_security(postgres_url):
     command = [postgres_programs() / "psql", postgres_url("reader"), "-qAt", *(f"--command={s}" for s in statements)]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (done.stdout.split(), done.stderr) == (["1", "4", "0"], "")
+
+
+@pytest.mark.skipif("postgres" not in ENGINES, reason="BOWSQL_TEST_ENGINES does not name postgres")
+def test_a_standby_answers_as_its_primary_does():
+    calls = [
+        ("bow_term", "eggs"),
+        ("bow_search", "red foxes", 3),
+        ("bow_search_by_subject", "foxes", None),
+        ("bow_similar", 1, 3),
+        ("bow_similar_by_subject", 1, 3),
+        ("bow_classify", "hens"),
+    ]
+
+    def answers(corpus):
+        recommended = list(corpus.sql("select * from bow_recommend(array[1, 3], 3)"))
+        return [recommended, list(corpus.search("red yaks")), *(call(corpus, *each) for each in calls)]
+
+    with postgres_server() as primary, bowsql.connect(primary(), schema="text") as corpus:
+        corpus.build([{"body": body, "kind": str("hen" in body)} for body in PETS * 2], keep="kind")
+        corpus.classify(label="kind")
+        corpus.related()
+        corpus.sql("grant usage on schema text to reader", write=True)
+        corpus.sql("grant select on all tables in schema text to reader", write=True)
+        with postgres_server(primary("postgres")) as standby, bowsql.connect(standby("reader"), schema="text") as copy:
+            assert list(copy.sql("select pg_is_in_recovery()")) == [(True,)]
+            assert all(answers(copy)) and answers(copy) == answers(corpus)
+            corpus.add([{"body": "red yak", "kind": "False"}])
+            deadline = time.monotonic() + 20
+            while not call(copy, "bow_search", "yaks", 1) and time.monotonic() < deadline:
+                time.sleep(0.02)
+            assert answers(copy) == answers(corpus)
+
+
+@pytest.fixture(scope="module", params=[None, "title=2.5"])
+def zipfian(request, connect):
+    """Rare and common words, copies that tie, and rows that SQL has deleted."""
+    chance = random.Random(0)
+
+    def words(most):
+        return " ".join(chance.choices(RANKED, [1 / rank for rank in range(1, 51)], k=chance.randint(1, most)))
+
+    texts = [(words(3), words(25)) for _ in range(150)]
+    rows = [
+        {"id": f"{chance.choice('aB')}{place}", "title": title, "body": body}
+        for place, (title, body) in enumerate(texts + texts[:50])
+    ]
+    with connect() as corpus:
+        corpus.build(rows, **({"weight": request.param} if request.param else {}))
+        corpus.sql("delete from documents where id like '%7'", write=True)
+        yield corpus
+
+
+@on_engines_with_functions
+@given(st.lists(st.sampled_from(RANKED), min_size=1, max_size=9), st.sampled_from([0, 1, 3, 10, 500]), st.booleans())
+def test_the_best_are_the_start_of_the_whole_list(zipfian, words, n, is_filtered):
+    text, filters = " ".join(words), {"where": "id < 'B5' or id like 'a%'", "without": "w9"} if is_filtered else {}
+    whole = zipfian.search(text, None, **filters)
+    assert not any(row.id.endswith("7") for row in whole)
+    assert [row[:4] for row in map(tuple, zipfian.search(text, n, **filters))] == same(whole)[:n]
+    if not is_filtered:
+        assert call(zipfian, "bow_search", text, n) == same(whole)[:n]
+
+
+@on_engines_with_functions
+def test_a_long_text_finds_the_best_too(zipfian):
+    text = " ".join(RANKED)
+    assert call(zipfian, "bow_search", text, 5) == same(zipfian.search(text, None))[:5]
+
+
+@on_engines_with_functions
+def test_a_build_replaces_a_function_whose_text_has_changed(anywhere, monkeypatch):
+    anywhere.build(PETS)
+    monkeypatch.setattr("bowsql.mining.functions.selects.term", lambda *_: "select 'other'")
+    anywhere.build(top_k=1)
+    assert anywhere.sql("select bow_term('fox')")[0][0] == "other"
