@@ -124,13 +124,13 @@ def test_a_value_that_was_cleared_is_cleared(anywhere, command):
     kept = ["owner.name", "labels.name", "labels.id"]
     anywhere.build([FOX | {"owner": {"name": "ops"}, "labels": [{"id": 5, "name": "bug"}]}], keep=kept)
     anywhere.add([FOX])
-    select = 'select "owner.name", "labels.name", "labels.id" from documents order by id'
-    before = tuple(anywhere.sql(select)[0])
+    select = "select * from documents order by id"
+    before = tuple(anywhere.sql(select)[0])[3:]
     assert before[0] == "ops"
     anywhere.add([HEN | {"owner": None, "labels": []}], keep=kept)
-    assert tuple(anywhere.sql(select)[0]) == before
+    assert tuple(anywhere.sql(select)[0])[3:] == before
     getattr(anywhere, command)([each | {"owner": None, "labels": []} for each in (FOX, HEN)])
-    assert tuple(anywhere.sql(select)[0]) in [(None, [], []), (None, "[]", "[]")]
+    assert tuple(anywhere.sql(select)[0])[3:] in [(None, [], []), (None, "[]", "[]")]
 
 
 def test_empty_lists_leave_a_stored_list_its_type(corpus):
