@@ -223,7 +223,7 @@ class Corpus:
     @timed
     def duplicates(
         self,
-        min_similarity: float | str = 0.9,
+        min_similarity: float | str = "auto",
         *,
         prefer: str | None = None,
         lowest: bool = False,
@@ -236,6 +236,7 @@ class Corpus:
         """Group near-copies into the table `duplicates`. Each reaches the threshold against its representative.
 
         It must also agree with it in word order, stop words, signs and symbols, unless `as_written` is false.
+        `auto` is 0.9, but a corpus of names goes by their spelling.
         """
         from bowsql.mining.duplicates.command import duplicates
         from bowsql.mining.duplicates.rules import Rules
