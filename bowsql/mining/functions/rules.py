@@ -10,7 +10,7 @@ from unicodedata import is_normalized
 from bowsql.pipeline.state import State
 from bowsql.settings import Analysis
 from bowsql.text.characters import HANGUL, THAI, UNSPACED, Alphabet
-from bowsql.text.wholes import SPACED
+from bowsql.text.wholes import REFERENCE, SPACED
 from bowsql.text.words import MARKS, WordFinder
 
 Replacement = tuple[str, str]
@@ -96,6 +96,9 @@ def _marking(analysis: Analysis) -> list[Replacement]:
     marking = []
     if analysis.links != "words":
         marking.append((f"(^|[^{SPACED}])({_WEB}|{_MAIL})", "\\1\x01\\2\x01" if analysis.links == "whole" else r"\1 "))
+    if analysis.links == "whole":
+        # The last reference number in a web address is also written after it.
+        marking.append((f"(\x01[hHfFwW][^\x01]*[/=]({REFERENCE})(?:[^\x01{SPACED}][^\x01]*)?\x01)", r"\1 \2 "))
     if analysis.emoji:
         styled = f"[{_STYLES}\U000e0020-\U000e007f]*"
         picture = f"(?:[{_PICTURES}]|[{_PICTURES_IF_ASKED}]\ufe0f){styled}(?:\u200d[{_PICTURES_IF_ASKED}]{styled})*"

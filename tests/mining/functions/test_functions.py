@@ -22,6 +22,7 @@ WORDS = """
     fox foxes running ran the was café CAFÉ cafe\u0301 naïve straße STRASSE İzmir ırmak οδός ΟΔΌΣ
     Москва ﬁne ｗｉｄｅ 𝐛𝐨𝐥𝐝 Øre
     John's don't DON’T I'd've o'clock rock'n'roll l'été 3.5 2.4.1 1,000 x² soft\u00adware Acme™ C++ a_b हिन्दी
+    http://a.example/AB-12?name=CVE-2020-88&x=1 www.a.example/SHOP-412 http://a.example/AB-12x SHOP-412
     https://example.com/a_(b)?q=1 WWW.Example.com/ desk@shop.example 😍 👍🏽 ❤️ 🇫🇷 👩‍💻
     → 我的猫 猫 睡觉abc ภาษาไทย 도서관은
 """.split()  # noqa: SIM905
