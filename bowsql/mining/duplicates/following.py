@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from bowsql.errors import RefusedError
 from bowsql.kernel import Keep
 from bowsql.mining.duplicates.grouping import Found, find
 from bowsql.mining.duplicates.pairs import stored_pairs
 from bowsql.mining.duplicates.rules import Rules
+from bowsql.mining.duplicates.texts import Texts
 from bowsql.mining.replacing import replace_rows
 from bowsql.output.result import counted
 from bowsql.pipeline.changes.change import Change
@@ -99,7 +103,8 @@ def _mend(session: Session, rules: Rules, seekers: set[int]) -> list[Regrouped] 
     while asking:
         if len(asked := asked | asking) > MOST_MENDED:
             return None
-        near += _near(session, rules, _listed(session, asking))
+        close = _near(session, rules, _listed(session, asking))
+        near += _spelled_alike(session, close) if rules.by_spelling and close else close
         if not near:
             break
         circle |= asking | {pair.other for pair in near if not pair.is_copy}
@@ -134,14 +139,28 @@ def _near(session: Session, rules: Rules, documents: Relation) -> list[Any]:
     return rows(score_pairs(session, job, rules.method))
 
 
+def _spelled_alike(session: Session, near: list[Any]) -> list[Any]:
+    """The low threshold of names lets in so many others that most changes would regroup the whole partition."""
+    pairs = np.array([(pair.doc, pair.other) for pair in near], np.int32)
+    current = session.read(_current(session, _listed(session, np.unique(pairs).tolist())))["doc"].to_numpy()
+    # A document that SQL has edited or deleted has no text to go by, so its pairs stay.
+    stays = ~(np.isin(pairs[:, 0], current) & np.isin(pairs[:, 1], current))
+    docs, others = pairs[~stays].T
+    stays[~stays] = Texts(session, by_spelling=True).agree(docs, others, np.zeros(len(docs)))
+    return list(compress(near, stays))
+
+
+def _current(session: Session, documents: Relation) -> Relation:
+    return session.stage("mining/duplicates/current", session.stored.documents, bowsql_documents=documents)
+
+
 def _listed(session: Session, docs: Iterable[int]) -> Relation:
     return session.stage("mining/duplicates/listed", session.stored.bowsql_documents, docs=sorted(docs))
 
 
 def _found(session: Session, rules: Rules, documents: Relation) -> Regrouped:
     """A document that SQL has edited or deleted neither is a copy nor stands for one."""
-    current = session.stage("mining/duplicates/current", session.stored.documents, bowsql_documents=documents)
-    return documents, find(session, rules, current)
+    return documents, find(session, rules, _current(session, documents))
 
 
 def _store(session: Session, changed: list[Relation], departed: Relation | None, regrouped: list[Regrouped]) -> None:

@@ -126,3 +126,42 @@ def test_without_its_column_a_rule_groups_nothing_new(corpus):
     rebuilt = corpus.build(documents({1: NOTICE, 2: NOTICE, 4: NOTICE}), replace=True)
     assert "column shop, which is gone" in " ".join(rebuilt.notes)
     assert groups(corpus) == {1: 1, 2: 1}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_changed_names_leave_what_a_new_run_finds(corpus, seed):
+    chance = random.Random(seed)
+    # Each spelling is one slip from the next, so that groups turn over.
+    firsts = ["Harbourview", "Harborview", "Harborvew", "Harbrvew", "Harbor View"]
+
+    def name():
+        return f"{chance.choice(firsts)} {chance.choice(['Plumbing', 'Plumbng', 'Bakery', 'Bakery 2'])}"
+
+    corpus.build(documents({id: name() for id in range(10, 22)}), preset="names", top_k=2, reweigh_after=None)
+    corpus.duplicates("auto")
+    for step in range(6):
+        if step % 2:
+            corpus.remove(chance.choice(list(groups(corpus).values())))
+        else:
+            corpus.add(documents({step: name()}))
+        followed = stored(corpus)
+        corpus.duplicates("auto")
+        assert followed == stored(corpus)
+
+
+@pytest.mark.parametrize("deleted", ["2", "2, 3"])
+def test_names_deleted_by_sql_are_not_compared(corpus, deleted):
+    names = {1: "Harbourview", 2: "Harborview", 3: "Harbourvew", 4: "Northgate"}
+    corpus.build(documents(names), preset="names", reweigh_after=None)
+    assert len(corpus.duplicates("auto")) == 3
+    corpus.sql(f"delete from documents where id in ({deleted})", write=True)
+    corpus.remove(1)
+    assert groups(corpus) == {}
+
+
+def test_a_name_deleted_by_sql_does_not_hide_its_twin(corpus):
+    corpus.build(documents({1: "Harbourview", 2: "Northgate", 3: "Harborview"}), preset="names", reweigh_after=None)
+    corpus.duplicates("auto", prefer="id")
+    corpus.sql("delete from documents where id = 1", write=True)
+    corpus.add(documents({0: "Harbourview"}))
+    assert groups(corpus)[0] == 3
