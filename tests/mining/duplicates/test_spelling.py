@@ -9,7 +9,7 @@ NAMES = ["Harbourview Plumbing", "Harborview Plumbng", "Northgate Bakery", "Nort
 
 
 def groups(corpus, **options):
-    return {row.id: row.group_id for row in corpus.duplicates("auto", **options)}
+    return {row.id: row.group_id for row in corpus.duplicates(**options)}
 
 
 @pytest.mark.parametrize(
