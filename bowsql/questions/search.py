@@ -1,7 +1,7 @@
 """Ranking the corpus for one typed text, which never holds operators."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 
 import pyarrow as pa
@@ -11,12 +11,13 @@ from bowsql.output.result import Result
 from bowsql.pipeline.lookup import find_partition
 from bowsql.pipeline.scoring import cosines
 from bowsql.pipeline.session import Relation, Session
+from bowsql.questions.best import best_by_bm25, every_score, first_page
 from bowsql.questions.excerpts import excerpts
 from bowsql.questions.new_texts import cleaned
 from bowsql.questions.openings import showing_bodies
 from bowsql.questions.postings import postings
 from bowsql.questions.ranking import named, ranked
-from bowsql.questions.reader import Reader, asked_terms, meanings
+from bowsql.questions.reader import Reader, Word, asked_terms, meanings
 from bowsql.questions.served import served, served_within
 from bowsql.questions.subjects import Subjects
 from bowsql.text import is_lone_character
@@ -43,34 +44,28 @@ def search(
     typed, *others = map(reader.words, reader.pieces([*_texts([text]), *phrases, *without]))
     wanted, unwanted = others[: len(phrases)], others[len(phrases) :]
 
-    offered = served_within(session, where)
-    for word, terms in zip(without, map(reader.terms, unwanted), strict=True):
-        if not terms:
-            raise UsageError(f"--without {word!r} gives no term, as with a stop word. `bowsql analyze` shows why.")
-        offered = session.matching(offered, _holding(session, terms, part), negated=True, doc="doc")
-    for terms in filter(None, map(reader.terms, wanted)):
-        # A run of terms or a phrase's synonym may be missing where its words stand together.
-        if single := Counter(term for term in terms if " " not in term and session.state.longest_synonym < 2):
-            offered = session.matching(offered, _holding(session, single, part), doc="doc")
-
+    offered = None
+    if where is not None or phrases or without:
+        offered = _offered(session, reader, part, where, wanted, dict(zip(without, unwanted, strict=True)))
     counts = sum(map(reader.terms, [typed, *wanted]), Counter[str]())
-    # No term is empty, so such a text finds nothing.
-    asked = asked_terms(session, counts or Counter([""]), part)
-    by_vector = None if by == "bm25" else scores_by_vector(session, asked, subjects, offered)
-    is_filtered = where is not None or bool(phrases or without)
+    found = first_page(session, counts, part, n) if by == "bm25" and not offered else None
+    if found is None:
+        # No term is empty, so such a text finds nothing.
+        asked = asked_terms(session, counts or Counter([""]), part)
+        by_vector = None if by == "bm25" else scores_by_vector(session, asked, subjects, offered or served(session))
 
-    def first(n: int | None) -> pa.Table:
-        scores = by_vector or best_by_bm25(session, asked, n, offered if is_filtered else None)
-        return ranked(session, scores, "similarity" if by == "cosine" else "score", n, where, with_body=True)
+        def first(n: int | None) -> pa.Table:
+            scores = by_vector or best_by_bm25(session, asked, n, offered)
+            return ranked(session, scores, "similarity" if by == "cosine" else "score", n, where, with_body=True)
 
-    found = _with_phrases(reader, first, n, list(map(meanings, wanted))) if any(wanted) else first(n)
+        found = _with_phrases(reader, first, n, list(map(meanings, wanted))) if any(wanted) else first(n)
     marked = {*counts, *(word.term for words in (typed, *wanted) for word in words if word.term)}
     bodies = [body or "" for body in found["body"][:MOST_EXCERPTS].to_pylist()]
     passages = pa.array(excerpts(reader, bodies, marked, session.settings), pa.string())
     passages = pa.concat_arrays([passages, pa.nulls(len(found) - len(bodies), pa.string())])
     result = Result(found.drop_columns("body").append_column("excerpt", passages))
     if not len(found) and n != 0:
-        which = "that passes the filters " * is_filtered
+        which = "that passes the filters " * bool(offered)
         result.notes.append(
             f"No document {which}shares a weighted term with this text. `bowsql analyze TEXT` shows why."
         )
@@ -85,20 +80,29 @@ def _texts(given: str | Iterable[str] | None) -> list[str]:
     return cleaned(list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given])
 
 
+def _offered(
+    session: Session,
+    reader: Reader,
+    part: int,
+    where: str | None,
+    wanted: Sequence[list[Word]],
+    unwanted: Mapping[str, list[Word]],
+) -> Relation:
+    """The documents that may pass the filters."""
+    offered = served_within(session, where)
+    for word, words in unwanted.items():
+        if not (terms := reader.terms(words)):
+            raise UsageError(f"--without {word!r} gives no term, as with a stop word. `bowsql analyze` shows why.")
+        offered = session.matching(offered, _holding(session, terms, part), negated=True, doc="doc")
+    for terms in filter(None, map(reader.terms, wanted)):
+        # A run of terms or a phrase's synonym may be missing where its words stand together.
+        if single := Counter(term for term in terms if " " not in term and session.state.longest_synonym < 2):
+            offered = session.matching(offered, _holding(session, single, part), doc="doc")
+    return offered
+
+
 def _holding(session: Session, terms: Counter[str], part: int) -> Relation:
     return session.inline("questions/holding", asked_terms(session, terms, part), postings(session), terms=len(terms))
-
-
-def best_by_bm25(session: Session, asked: Relation, n: int | str | None, offered: Relation | None = None) -> Relation:
-    """The `id` and `similarity` of at least the best `n` documents, of those that are offered or else served."""
-    stored, weights = session.stored, session.inline("questions/bm25_weights", asked, session.stored.bowsql_parts)
-    scores = session.inline("questions/bm25", weights, postings(session), among=offered or stored.bowsql_documents)
-    if not offered:
-        scores = session.inline("questions/still_served", stored.documents, scores=scores)
-    if n is None or not session.engine.stores_lookups:
-        return scores
-    tables = weights, postings(session), offered or served(session)
-    return session.inline(f"engines/{session.engine.dialect.name}/bm25_best", *tables, every_score=scores, n=n)
 
 
 def scores_by_vector(session: Session, asked: Relation, subjects: Subjects | None, offered: Relation) -> Relation:
@@ -108,9 +112,8 @@ def scores_by_vector(session: Session, asked: Relation, subjects: Subjects | Non
     if not subjects:
         vector = session.inline("questions/typed_vector", *tables)
         return named(session, cosines(session, vector, stored.documents_terms), offered)
-    weights = session.inline("questions/bm25_weights", *tables)
     # What a search is about does not depend on its filters.
-    bm25 = session.inline("questions/bm25", weights, postings(session), among=served(session))
+    bm25 = every_score(session, asked, served(session))
     vector = session.stage("questions/typed_vector", *tables)
     return named(session, subjects.search_scores(session, vector, bm25), offered)
 

@@ -294,3 +294,15 @@ def test_a_failed_condition_lists_the_kept_columns(corpus):
     corpus.build([{"body": "fox", "made on": 1, "year": 2}], keep=["made on", "year"])
     with pytest.raises(bowsql.UsageError, match='columns are id, title, body, "made on", year'):
         corpus.search("fox", where="made > 0")
+
+
+@on_quick_engines
+def test_the_best_document_may_have_moved_to_another_partition(anywhere):
+    bodies = ["fox", "fox hen", "fox hen owl", "fox"]
+    anywhere.build(
+        [{"body": body, "team": team} for body, team in zip(bodies, "aaab", strict=True)], partition_by="team"
+    )
+    assert ids(anywhere.search("fox", 2, partition="a")) == [1, 2]
+    anywhere.sql("update documents set team = 'b' where id = 1", write=True)
+    assert ids(anywhere.search("fox", 2, partition="a")) == [2, 3]
+    assert ids(anywhere.search("fox", 2, partition="b")) == [4]

@@ -6,9 +6,10 @@ from bowsql.mining.functions import rules
 from bowsql.mining.functions.composing import Composing
 from bowsql.mining.recommend.command import centroid
 from bowsql.pipeline.session import Relation
+from bowsql.questions.best import best_by_bm25
 from bowsql.questions.pairs import scores_beside
 from bowsql.questions.reader import within_pairs
-from bowsql.questions.search import best_by_bm25, scores_by_vector
+from bowsql.questions.search import scores_by_vector
 from bowsql.questions.served import served
 from bowsql.questions.subjects import Subjects, vectors_of
 
@@ -71,7 +72,8 @@ def _asked(session: Composing, texts: Relation) -> Relation:
         session.inline("functions/segments", texts=texts, rules=followed._asdict()),
         changes=followed.changes,
         changes_as_json=json.dumps(followed.changes, ensure_ascii=False),
-        ascii_is_lowered=followed.changes.get("I") == "i",
+        # Turkish has another small I, but not in an address.
+        lowers_ascii={"i": "true", "\u0131": "is_whole"}.get(followed.changes.get("I", ""), "false"),
     )
     spellings = session.inline(
         "functions/spellings", segments=segments, rules=followed._asdict(), stop_words=rules.stop_words(session.state)

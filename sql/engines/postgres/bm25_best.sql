@@ -10,13 +10,16 @@ with recursive terms as materialized (
     window heaviest as (order by sum(freq_norm) desc, bowsql_term)
 ),
 
+{% if otherwise %}
 -- Each document is looked up under every lighter term, which does not pay for a long text or a long list.
 method as (
     select coalesce({{ n }} between 1 and 1000 and count(*) <= 40, false) as skips from terms
 ),
 
+{% endif %}
 leaders (place, ids, scores) as (
-    select cast(0 as bigint), array(select id from {{ served }} s limit 0), cast('{}' as double precision[]) from method where skips
+    select cast(0 as bigint), array(select id from {{ among }} s limit 0), cast('{}' as double precision[])
+    {{ 'from method where skips' if otherwise else '' }}
     union all
     select w.place, best.ids, best.scores
     from leaders l
@@ -38,7 +41,7 @@ leaders (place, ids, scores) as (
                     from terms r where r.place > w.place
                 ), 0)
                 from {{ postings }} t
-                join {{ served }} d on d.doc = t.bowsql_doc
+                join {{ among }} d on d.doc = t.bowsql_doc
                 where t.bowsql_term = w.bowsql_term
                     -- The count alone rules many documents out, before their lengths are looked up.
                     {% for relative_length in ['0', 'd.relative_length'] %}
@@ -53,5 +56,7 @@ leaders (place, ids, scores) as (
 )
 
 select id, similarity from (select * from leaders order by place desc limit 1) l, unnest(l.ids, l.scores) as found (id, similarity)
+{% if otherwise %}
 union all
-select id, similarity from {{ every_score }} s where not (select skips from method)
+select id, similarity from {{ otherwise }} s where not (select skips from method)
+{% endif %}

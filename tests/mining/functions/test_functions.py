@@ -22,7 +22,7 @@ WORDS = """
     fox foxes running ran the was café CAFÉ cafe\u0301 naïve straße STRASSE İzmir ırmak οδός ΟΔΌΣ
     Москва ﬁne ｗｉｄｅ 𝐛𝐨𝐥𝐝 Øre
     John's don't DON’T I'd've o'clock rock'n'roll l'été 3.5 2.4.1 1,000 x² soft\u00adware Acme™ C++ a_b हिन्दी
-    http://a.example/AB-12?name=CVE-2020-88&x=1 www.a.example/SHOP-412 http://a.example/AB-12x SHOP-412
+    http://a.example/AB-12?name=CVE-2020-88&x=1 www.a.example/SHOP-412 http://a.example/AB-12x SHOP-412 ftp://a.example/id
     https://example.com/a_(b)?q=1 WWW.Example.com/ desk@shop.example 😍 👍🏽 ❤️ 🇫🇷 👩‍💻
     → 我的猫 猫 睡觉abc ภาษาไทย 도서관은
 """.split()  # noqa: SIM905
@@ -254,6 +254,8 @@ def test_psql_as_a_reader_under_row_level_security(postgres_url):
     command = [postgres_programs() / "psql", postgres_url("reader"), "-qAt", *(f"--command={s}" for s in statements)]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (done.stdout.split(), done.stderr) == (["1", "4", "0"], "")
+    with bowsql.connect(postgres_url("reader"), schema="guarded") as corpus:
+        assert [row.id for row in corpus.search("foxes hens", 1)] == [3]
 
 
 @pytest.mark.skipif("postgres" not in ENGINES, reason="BOWSQL_TEST_ENGINES does not name postgres")
