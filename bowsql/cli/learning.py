@@ -12,7 +12,11 @@ LEARNED_ROWS = rows("10 in a table, else all; with --show terms, for each label"
 
 
 @command(
-    option("--min-similarity", metavar="T", help="What a copy must score against its representative. [default: 0.9]"),
+    option(
+        "--min-similarity",
+        metavar="T",
+        help="What a copy must score. [default: auto: 0.9, or for names their spelling]",
+    ),
     option("--prefer", metavar="COL", help="Representatives have the highest COL, or length. [default: smallest id]"),
     flag("--lowest/--highest", help="Which end of --prefer wins. [default: highest]"),
     option("--same", metavar="COL", multiple=True, help="Group only documents with equal COL; repeat for more."),
