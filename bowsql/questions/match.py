@@ -25,6 +25,7 @@ from bowsql.questions.openings import with_openings
 from bowsql.questions.served import served
 from bowsql.questions.subjects import Subjects, vectors_of
 from bowsql.settings import Settings, parse_option
+from bowsql.sources.columns import fold
 from bowsql.sources.source import Source
 
 COMMENT = "One row is a match; a source row with none has one row with a null id."
@@ -96,6 +97,8 @@ def match(
         session.stored.bowsql_documents,
         **vars(rule) | {"min_similarity": rule.min_similarity or 0.0},
     )
+    if kept := _kept(session, source, texts):
+        matches = session.stage("questions/matches_with_kept", matches, texts.documents, columns=kept).called("matches")
     matched = session.first("questions/matched_rows", matches).matched
     notes = [*texts.notes, f"Found a match for {matched:,} of {counted(texts.size, 'row')}."]
     notes += [f"The matches are in the table {into}."] * (into is not None)
@@ -106,6 +109,12 @@ def match(
     elif into is not None and not earlier:
         save_results(session, {into: NewResult(matches, COMMENT, "matches", {"by": rule.by})})
     return found
+
+
+def _kept(session: Session, source: Source, texts: NewTexts) -> list[str]:
+    """The columns that --keep and --type name. Those that are read only for scoring stay out."""
+    asked = set(map(fold, (*source.options.keep, *dict(source.options.type))))
+    return [name for name in session.engine.columns(texts.documents) if fold(name) in asked] if asked else []
 
 
 def _scores(session: Session, texts: NewTexts, rule: Rule, subjects: Subjects | None) -> Relation:
