@@ -12,7 +12,15 @@ from numpy import float32, int16, int64, uint16, uint32, uint64
 
 from bowsql.kernel.compiled import compiled, inlined
 from bowsql.kernel.heaps import Pairs
-from bowsql.kernel.lanes import COMMON_LANES, MASK_LANES, SIGNED_LANES, aligned_zeros, sum_byte_rows, sum_signed_rows
+from bowsql.kernel.lanes import (
+    COMMON_LANES,
+    MASK_LANES,
+    SIGNED_LANES,
+    aligned_zeros,
+    prefetch,
+    sum_byte_rows,
+    sum_signed_rows,
+)
 from bowsql.kernel.recheck import Bounds, recheck
 from bowsql.kernel.tiles import COMMON_UNIT, OUT_OF_REACH, SIGNED_UNIT, Layout, Shorts, Tile, UnsignedShorts
 from bowsql.kernel.vectors import Doubles, Positions, Singles
@@ -28,10 +36,10 @@ NUDGE = 2.0**-17
 class Workspace(NamedTuple):
     """What one thread needs while it compares."""
 
-    # For each left row of a batch, a sum for every right row.
+    # For each left row of a batch, a sum for every right lane.
     signed_sums: Shorts
     common_sums: UnsignedShorts
-    all_rows: Positions
+    all_lanes: Positions
     all_sums: Singles
     sparse_sums: Singles
     # The left row's weights by term, or all zero.
@@ -45,11 +53,11 @@ class Workspace(NamedTuple):
 
     @classmethod
     def fitting(cls, layout: Layout) -> "Workspace":
-        width = layout.size + COMMON_LANES + MASK_LANES
+        width = layout.size // layout.bundle + COMMON_LANES + MASK_LANES
         return cls(
             signed_sums=aligned_zeros((BATCH * width if layout.first_common else 0,), int16),
             common_sums=aligned_zeros((BATCH * width if layout.first_rare else 0,), uint16),
-            all_rows=np.arange(width, dtype=uint32),
+            all_lanes=np.arange(width, dtype=uint32),
             all_sums=aligned_zeros((width,), float32),
             sparse_sums=aligned_zeros((width,), float32),
             spread=np.zeros(layout.terms),
@@ -57,7 +65,7 @@ class Workspace(NamedTuple):
             some_rows=np.empty(width, uint32),
             some_sums=np.zeros(width, float32),
             some_cutoffs=np.zeros(width, float32),
-            found=np.empty((16 * width, 3), np.int32),
+            found=np.empty((8 * width * layout.bundle, 3), np.int32),
         )
 
 
@@ -67,31 +75,40 @@ def compare(left: Tile, right: Tile, floor: int, all_from: int, work: Workspace)
     # Where each term's postings end. In one tile they are taken in as their rows go by.
     ends = right.posting_starts.copy() if same else right.posting_starts[1:]
     while row < len(left.docs):
-        row, listed = _compare(left, row, right, same, ends, floor, all_from, work)
+        row, listed = _compare(left, row, right, right.lane_cutoffs(), same, ends, floor, all_from, work)
         yield work.found[:listed].copy()
 
 
 @compiled
 def _compare(
-    left: Tile, first_row: int, right: Tile, same: bool, ends: Positions, floor: int, all_from: int, work: Workspace
+    left: Tile,
+    first_row: int,
+    right: Tile,
+    cutoffs: Singles,
+    same: bool,
+    ends: Positions,
+    floor: int,
+    all_from: int,
+    work: Workspace,
 ) -> tuple[int, int]:
     """Go on until `work.found` may overflow. Returns the next row, and the number of pairs listed there."""
-    size, width = len(right.docs), len(right.cutoffs)
+    size, width = len(right.docs), len(cutoffs)
     a, listed, sparse_rows = first_row, 0, 0
     while a < len(left.docs) and listed + size <= len(work.found):
         place = (a - first_row) % BATCH
         if place == 0 and len(work.common_sums):
-            _sum_batch(left, a, right, min(a + BATCH, size) if same else size, work)
+            _sum_batch(left, a, right, _lanes(right, min(a + BATCH, size) if same else size), work)
         common, rare, stop = left.common_starts[a], left.rare_starts[a], left.starts[a + 1]
         # What was skipped, what each common term's product loses to its shift, and float32's error.
         slack = float32(left.skipped[a] + (rare - common) * COMMON_UNIT + (stop - common + 8) * 2.0**-23)
-        if _scans(left, a):
-            count = a if same else size
+        met = a if same else size
+        if _scans(left, a, right):
+            count = _lanes(right, met)
             _sum_all(left, a, right, ends, uint64(place * width), uint64(count), work)
-            bounds = Bounds(count, work.all_rows, work.all_sums, right.cutoffs, slack)
+            bounds = Bounds(count, work.all_lanes, work.all_sums, cutoffs, slack, met)
         else:
             count = _sum_sparse(left, a, right, ends, slack, float32(2 * (sparse_rows % ROWS_PER_CLEARING)), work)
-            bounds = Bounds(count, work.some_rows, work.some_sums, work.some_cutoffs, slack)
+            bounds = Bounds(count, work.some_rows, work.some_sums, work.some_cutoffs, slack, met)
             # Enough nudges would lift a sum above the next base.
             sparse_rows = sparse_rows + 1 if (stop - common) * NUDGE < 0.5 else 0
         listed += recheck(left, a, right, bounds, floor, all_from, work.spread, work.no_cutoffs, work.found[listed:])
@@ -103,14 +120,19 @@ def _compare(
 
 
 @inlined
-def _scans(left: Tile, a: int) -> bool:
-    """Whether the row has signed or common terms, and so a sum for every right row."""
-    return bool((left.margins[a] > 0) | (left.rare_starts[a] > left.common_starts[a]))
+def _lanes(tile: Tile, rows: int) -> int:
+    return (rows + tile.bundle - 1) // tile.bundle
+
+
+@inlined
+def _scans(left: Tile, a: int, right: Tile) -> bool:
+    """Whether the row gets a sum for every right lane: it has signed or common terms, or meets bundles."""
+    return bool((left.margins[a] > 0) | (left.rare_starts[a] > left.common_starts[a]) | (right.bundle > 1))
 
 
 @inlined
 def _sum_batch(left: Tile, first_row: int, right: Tile, columns: int, work: Workspace) -> None:
-    stop_row, width = min(first_row + BATCH, len(left.docs)), len(right.cutoffs)
+    stop_row, width = min(first_row + BATCH, len(left.docs)), _lanes(right, len(right.cutoffs))
     signed_terms, common_terms = right.signed.shape[1], right.common.shape[1]
     for column in range(0, columns if signed_terms else 0, SIGNED_LANES):
         base = column // SIGNED_LANES * signed_terms
@@ -120,15 +142,21 @@ def _sum_batch(left: Tile, first_row: int, right: Tile, columns: int, work: Work
     for column in range(0, columns, COMMON_LANES):
         base = column // COMMON_LANES * common_terms - signed_terms
         for a in range(first_row, stop_row):
-            if _scans(left, a):
+            if _scans(left, a, right):
                 at, span = (a - first_row) * width + column, (int64(left.common_starts[a]), int64(left.rare_starts[a]))
                 sum_byte_rows(work.common_sums, at, right.common, base, left.terms, left.scaled, span)
 
 
 @inlined
 def _sum_all(left: Tile, a: int, right: Tile, ends: Positions, at: uint64, count: uint64, work: Workspace) -> None:
-    """A sum for every right row: those of the signed and common terms, plus the postings of the rare ones."""
+    """A sum for every right lane: those of the signed and common terms, plus the postings of the rare ones."""
     sums, margin = work.all_sums, left.margins[a]
+    # The postings arrive from memory while the sums are converted.
+    for p in range(uint64(left.rare_starts[a]), uint64(left.starts[a + 1])):
+        first = uint64(right.posting_starts[left.terms[p]])
+        prefetch(right.posting_lanes, first)
+        prefetch(right.posting_weights, first)
+        prefetch(right.posting_weights, first + uint64(16))
     for j in range(count):
         sums[j] = float32(work.common_sums[at + j]) * float32(COMMON_UNIT)
     if margin > 0:
@@ -138,7 +166,7 @@ def _sum_all(left: Tile, a: int, right: Tile, ends: Positions, at: uint64, count
     for p in range(uint64(left.rare_starts[a]), uint64(left.starts[a + 1])):
         term, weight = left.terms[p], float32(left.weights[p])
         for q in range(uint64(right.posting_starts[term]), uint64(ends[term])):
-            sums[right.posting_rows[q]] += weight * right.posting_weights[q]
+            sums[right.posting_lanes[q]] += weight * right.posting_weights[q]
 
 
 @inlined
@@ -153,7 +181,7 @@ def _sum_sparse(
     for p in range(uint64(left.rare_starts[a]), uint64(left.starts[a + 1])):
         term, weight = left.terms[p], float32(left.weights[p])
         for q in range(uint64(right.posting_starts[term]), uint64(ends[term])):
-            b = right.posting_rows[q]
+            b = right.posting_lanes[q]
             before, needed = max(sums[b], base), min(own_cutoff, right.cutoffs[b]) + (base - slack)
             sums[b] = before + (weight * right.posting_weights[q] + float32(NUDGE))
             if sums[b] >= needed and (before < needed or before == base):

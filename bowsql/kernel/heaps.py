@@ -53,6 +53,12 @@ def offer(heaps: NDArray[int64], cutoffs: NDArray[float32], row: int, score: int
         cutoffs[at] = max(cutoffs[at], float32((heaps[at, 0] >> 32) * (1 / BILLION)))
 
 
+def best_of_others(docs: Integers, keys: NDArray[int64]) -> NDArray[int64]:
+    """Heaps with one place fewer, and without each document's pair with itself."""
+    others = np.where(~keys & LOW_HALF == docs[:, None], 0, keys)
+    return np.sort(others, axis=1)[:, 1:]
+
+
 def distinct_pairs(all_heaps: Sequence[Heaps]) -> Pairs:
     """The pairs in the heaps, each once, in the order of their left documents."""
     docs = max(int(heaps.docs.max()) for heaps in all_heaps) + 1

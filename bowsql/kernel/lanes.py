@@ -56,7 +56,7 @@ def sum_signed_rows(
     def product(term: Any, weight: Any) -> Any:
         return _high_half(builder, builder.sext, _row(builder, rows, builder.add(base, term), shorts), weight)
 
-    _store_sum(builder, sums, at, terms, weights, span, shorts, product)
+    _store_sum(builder, sums, at, terms, weights, span, shorts, product, builder.add)
 
 
 @built_in(numba.void)
@@ -65,6 +65,7 @@ def sum_byte_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms:
 
     A row is half as many uint16: the first half of the columns in their low bytes, the rest in their high bytes.
     The low byte is left in when the high one is multiplied. That saves a step, and can only raise the bound a little.
+    A sum that would overflow stays at the largest value.
     """
     halves, shorts = (ir.VectorType(ir.IntType(16), lanes) for lanes in (COMMON_LANES // 2, COMMON_LANES))
     in_order = ir.VectorType(ir.IntType(32), COMMON_LANES)(list(range(COMMON_LANES)))
@@ -74,7 +75,10 @@ def sum_byte_rows(builder: Any, sums: Any, at: Any, rows: Any, base: Any, terms:
         columns = builder.shuffle_vector(builder.shl(row, halves([8] * halves.count)), row, in_order)
         return _high_half(builder, builder.zext, columns, weight)
 
-    _store_sum(builder, sums, at, terms, weights, span, shorts, product)
+    def add(a: Any, b: Any) -> Any:
+        return _call(builder, f"llvm.uadd.sat.v{COMMON_LANES}i16", shorts, a, b)
+
+    _store_sum(builder, sums, at, terms, weights, span, shorts, product, add)
 
 
 @built_in(numba.void)
@@ -88,7 +92,7 @@ def sum_weighted_rows(
         row = _lanes(builder, rows, builder.add(builder.mul(term, width), column), singles)
         return builder.fmul(builder.load(row, align=4), weight)
 
-    _store_sum(builder, sums, at, terms, weights, span, singles, product)
+    _store_sum(builder, sums, at, terms, weights, span, singles, product, builder.fadd)
 
 
 @built_in(numba.uint64)
@@ -111,11 +115,23 @@ def lowest_bit(builder: Any, mask: Any) -> Any:
     return builder.cttz(mask, ir.IntType(1)(1))
 
 
+@built_in(numba.void)
+def prefetch(builder: Any, array: Any, at: Any) -> None:
+    """Start bringing `array[at]` into the cache. No index can make it fail."""
+    address, flag = builder.bitcast(builder.gep(array, [at]), cgutils.voidptr_t), ir.IntType(32)
+    # For reading, into every level, as data.
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, flag(0), flag(3), flag(1))
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    kind = ir.FunctionType(result, [operand.type for operand in operands])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
+
+
 def _store_sum(
-    builder: Any, sums: Any, at: Any, terms: Any, weights: Any, span: Any, vector: Any, product: Callable[..., Any]
+    builder: Any, sums: Any, at: Any, terms: Any, weights: Any, span: Any, vector: Any, product: Any, add: Any
 ) -> None:
     """Sum in registers the `product` of each term of the span and its weight, which is given in every lane."""
-    add = builder.add if isinstance(vector.element, ir.IntType) else builder.fadd
     total = cgutils.alloca_once_value(builder, vector(None))
     start, stop = cgutils.unpack_tuple(builder, span)
     with cgutils.for_range(builder, stop, start=start) as loop:

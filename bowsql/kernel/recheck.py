@@ -18,13 +18,15 @@ from bowsql.kernel.vectors import Doubles, Positions, Singles
 
 
 class Bounds(NamedTuple):
-    """The first `size` of `rows` score at most their `sums` plus `slack`, or nothing where the sum is 0."""
+    """The first `size` of `lanes` score at most their `sums` plus `slack`, or nothing where the sum is 0."""
 
     size: int
-    rows: Positions
+    lanes: Positions
     sums: Singles
     cutoffs: Singles
     slack: float32
+    # Only so many right rows count, which may end within a bundle.
+    met: int
 
 
 @inlined
@@ -40,7 +42,7 @@ def recheck(
     found: Pairs,
 ) -> int:
     """Offer row `a`'s pairs to the heaps, but list in `found`, and count, those that reach `all_from`."""
-    size, rows, sums, cutoffs, slack = bounds
+    size, lanes, sums, cutoffs, slack, met = bounds
     for j in range(uint64(MASK_LANES)):
         sums[uint64(size) + j] = 0.0
     best, listed, is_spread = left.heaps.shape[1], 0, False
@@ -54,20 +56,21 @@ def recheck(
             while mask:
                 hit = uint64(at) + lowest_bit(mask)
                 mask &= mask - uint64(1)
-                b, bound, sums[hit] = rows[hit], sums[hit] + slack, 0.0
-                if bound < min(left.cutoffs[a], right.cutoffs[b]):
-                    continue
-                if not is_spread:
-                    is_spread = True
-                    for p in range(left.starts[a], left.starts[a + 1]):
-                        spread[left.terms[p]] = left.weights[p]
-                score = _score(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1])
-                if score >= all_from:
-                    found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
-                    listed += 1
-                elif score >= floor:
-                    offer(left.heaps, left.cutoffs, a, score, right.docs[b])
-                    offer(right.heaps, right.cutoffs, b, score, left.docs[a])
+                first, bound, sums[hit] = lanes[hit] * right.bundle, sums[hit] + slack, 0.0
+                for b in range(uint64(first), uint64(min(first + right.bundle, met))):
+                    if bound < min(left.cutoffs[a], right.cutoffs[b]):
+                        continue
+                    if not is_spread:
+                        is_spread = True
+                        for p in range(left.starts[a], left.starts[a + 1]):
+                            spread[left.terms[p]] = left.weights[p]
+                    score = _score(spread, right.terms, right.weights, right.starts[b], right.starts[b + 1])
+                    if score >= all_from:
+                        found[listed, 0], found[listed, 1], found[listed, 2] = left.docs[a], right.docs[b], score
+                        listed += 1
+                    elif score >= floor:
+                        offer(left.heaps, left.cutoffs, a, score, right.docs[b])
+                        offer(right.heaps, right.cutoffs, b, score, left.docs[a])
                 cutoff = max(cutoff, left.cutoffs[a])
     if is_spread:
         for p in range(left.starts[a], left.starts[a + 1]):

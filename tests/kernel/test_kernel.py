@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bowsql.kernel import Keep, TooManyPairsError
+from bowsql.kernel import Keep, TooManyPairsError, bundles
 from bowsql.kernel.nominate import nominate
+from bowsql.kernel.search import Search
+from bowsql.kernel.tiles import Layout
 from bowsql.kernel.vectors import Weights
 
 
@@ -95,6 +98,33 @@ def test_a_right_document_chooses_only_pairs_that_reach_its_floor(seed, shape, k
     floors = np.floor((right * left[rng.integers(len(left), size=len(right))]).sum(axis=1) * 1e9 + 0.5)
     floors = (floors + rng.choice([-1e9, -1, 0, 0, 1, np.inf], len(right))) / 1e9
     check(rng, left, right, replace(keep, both_sides=True), right_floors=floors, threads=threads, tile_size=tile_size)
+
+
+@settings(max_examples=250)
+@given(keep=rules, two_sets=st.booleans(), bundle=st.sampled_from([2, 4, 8]), hope=thresholds, **searches)
+def test_bundles_and_any_hoped_floor_miss_no_pair(seed, shape, keep, two_sets, bundle, hope, tile_size, threads):
+    rng = np.random.default_rng(seed)
+    left = random_matrix(rng, *shape)
+    right = random_matrix(rng, shape[0] // 2 + 1, *shape[1:]) if two_sets else None
+    floor = keep.floor if two_sets or keep.all_from is not None else max(keep.floor, hope)
+    with patch("bowsql.kernel.nominate.choose_bundles", return_value=(bundle, floor)):
+        check(rng, left, right, keep, threads=threads, tile_size=tile_size)
+
+
+@pytest.mark.parametrize(
+    ("keep", "copies", "is_bundled"), [(Keep(3), 1, False), (Keep(3), 5, True), (Keep.of(None, 0.95), 1, True)]
+)
+def test_bundles_are_chosen_where_only_high_scores_matter(keep, copies, is_bundled):
+    rng = np.random.default_rng(0)
+    matrix = np.tile(rng.random((4000 // copies, 800)) < 0.05, (copies, 1)) * rng.uniform(1, 1.2, (4000, 800))
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    with (
+        patch.multiple(bundles, FEWEST_PAIRS=0, MOST_REACHING=0.02),
+        patch("bowsql.kernel.nominate.Search", wraps=Search) as search,
+    ):
+        check(rng, matrix, None, keep, threads=2)
+    (layout,) = (each for each in search.call_args.args if isinstance(each, Layout))
+    assert (layout.bundle > 1) == is_bundled
 
 
 @settings(max_examples=150)
