@@ -112,7 +112,7 @@ def test_bundles_and_any_hoped_floor_miss_no_pair(seed, shape, keep, two_sets, b
 
 
 @pytest.mark.parametrize(
-    ("keep", "copies", "is_bundled"), [(Keep(3), 1, False), (Keep(3), 5, True), (Keep.of(None, 0.95), 1, True)]
+    ("keep", "copies", "is_bundled"), [(Keep(3), 1, False), (Keep(3), 5, True), (Keep.of(None, 0.6), 1, True)]
 )
 def test_bundles_are_chosen_where_only_high_scores_matter(keep, copies, is_bundled):
     rng = np.random.default_rng(0)
