@@ -41,7 +41,7 @@ def migrate(session: Session, upgrade: Upgrade) -> None:
     forms = session.stage("migrations/0002/forms", stored.bowsql_forms)
     repeated = session.stage("migrations/0002/repeated_forms", forms, stored.bowsql_forms, stored.documents_terms)
     if session.count(repeated):
-        session.update("documents_terms", repeated)
+        session.update("documents_terms", repeated, key=["id", "bowsql_term"])
     session.produce(
         "vocabulary_words", session.inline("state/vocabulary_words", forms, stored.vocabulary, stored.bowsql_parts)
     )

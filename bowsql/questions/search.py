@@ -93,7 +93,8 @@ def _offered(
     for word, words in unwanted.items():
         if not (terms := reader.terms(words)):
             raise UsageError(f"--without {word!r} gives no term, as with a stop word. `bowsql analyze` shows why.")
-        offered = session.matching(offered, _holding(session, terms, part), negated=True, doc="doc")
+        # With `not exists`, PostgreSQL may compare every document with every holder of a common word.
+        offered = session.inline("questions/others", offered, own=_holding(session, terms, part)).called("served")
     for terms in filter(None, map(reader.terms, wanted)):
         # A run of terms or a phrase's synonym may be missing where its words stand together.
         if single := Counter(term for term in terms if " " not in term and session.state.longest_synonym < 2):

@@ -13,7 +13,7 @@ with recursive terms as materialized (
 {% if otherwise %}
 -- Each document is looked up under every lighter term, which does not pay for a long text or a long list.
 method as (
-    select coalesce({{ n }} between 1 and 1000 and count(*) <= 40, false) as skips from terms
+    select coalesce({{ n }} between 1 and 1000 and count(*) <= 16, false) as skips from terms
 ),
 
 {% endif %}
