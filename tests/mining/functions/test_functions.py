@@ -316,7 +316,8 @@ def test_the_best_are_the_start_of_the_whole_list(zipfian, words, n, is_filtered
     assert not any(row.id.endswith("7") for row in whole)
     assert [row[:4] for row in map(tuple, zipfian.search(text, n, **filters))] == same(whole)[:n]
     if not is_filtered:
-        assert call(zipfian, "bow_search", text, n) == same(whole)[:n]
+        for rows in (n, 2, 5, 20, 50):
+            assert call(zipfian, "bow_search", text, rows) == same(whole)[:rows]
 
 
 @on_engines_with_functions
