@@ -47,7 +47,8 @@ def recheck(
         sums[uint64(size) + j] = 0.0
     best, listed, is_spread = left.heaps.shape[1], 0, False
     # While a heap is not full, any pair would enter it. Taking the most promising first avoids most rechecks.
-    is_filling = best > 0 and left.heaps[a, 0] == 0 and size >= 4 * best
+    # Bundles come with a floor that does so already.
+    is_filling = best > 0 and right.bundle == 1 and left.heaps[a, 0] == 0 and size >= 4 * best
     promising = _least_of_maxima(sums, size, best) + slack if is_filling else float32(0)
     for sweep in range(0 if promising > left.cutoffs[a] else 1, 2):
         their_cutoffs, cutoff = (cutoffs, left.cutoffs[a]) if sweep else (no_cutoffs, promising)

@@ -101,7 +101,7 @@ class Layout(NamedTuple):
 
     def bundled(self, bundle: int) -> "Layout":
         """Bundles and skipped terms each loosen the bounds, so there is no room for both."""
-        size = min(-(-self.size // self.bundle) * bundle, 2**16)
+        size = max(self.size // self.bundle, 4096 * bundle)
         return self._replace(first_rare=len(_common(self.shares, bundle)), skip=0.0, size=size, bundle=bundle)
 
 
