@@ -231,6 +231,10 @@ class Engine(ABC):
         """While a user's own query or view is read, the settings of their connection apply."""
         return nullcontext()
 
+    def sparing(self, room: int | None) -> AbstractContextManager[object]:
+        """For large statements that can spill to disk: hold no more than they need, which is about `room` bytes."""
+        return nullcontext()
+
     def load_briefly(self, name: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
         """As `load`, for rows that are only checked and copied, so the planner need know nothing about them."""
         return self.load(name, schema, batches)

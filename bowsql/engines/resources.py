@@ -34,6 +34,11 @@ class Resources:
         """The database keeps what it has cached while the kernel runs, so the two share the limit."""
         return self.memory_limit and self.memory_limit // 2
 
+    def blocks(self, size: float, block: float) -> int:
+        """Into how many blocks to cut some work. Each block repeats a part of it, so with no limit they grow too."""
+        blocks = max(1, math.ceil(size / block))
+        return blocks if self.memory_limit else min(blocks, math.ceil(2 * math.sqrt(blocks)))
+
     def kernel_blocks(self, weights: int, pairs: int) -> int:
         budget = self.memory_limit // 2 if self.memory_limit else DEFAULT_KERNEL_MEMORY
         needed = weights * BYTES_PER_WEIGHT + pairs * BYTES_PER_PAIR

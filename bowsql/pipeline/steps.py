@@ -9,6 +9,7 @@ from bowsql.engines.base import Engine
 from bowsql.pipeline.session import Relation, Session, made_by
 
 Relations = Mapping[str, Relation]
+FEWEST_SPARED_ROWS = 3_000_000
 
 
 class Rows(Enum):
@@ -32,6 +33,8 @@ class Step:
     values: Mapping[str, object] = field(default_factory=dict)
     doing: str | None = None
     calls_python: bool = False
+    # For a large step that can spill to disk: the memory that it needs. See `Engine.sparing`.
+    room: int | None = None
     # For a script that may have to run on a part of its input at a time.
     run: Callable[[Session, "Step", Relations], Relation] | None = None
 
@@ -41,6 +44,11 @@ class Step:
 
     def inputs(self, known: Relations) -> Relations:
         return {name: known[name] for name in self.reads.split()}
+
+
+def room_for(rows: int, bytes_per_row: int) -> int | None:
+    """A step's `room`, or None if it is too small to matter."""
+    return rows * bytes_per_row if rows >= FEWEST_SPARED_ROWS else None
 
 
 def not_stored(steps: Iterable[Step]) -> list[Step]:
@@ -68,11 +76,12 @@ def run_steps(session: Session, steps: Sequence[Step], given: Iterable[Relation]
 
 def _run(session: Session, step: Step, known: Relations) -> Relation:
     inputs = step.inputs(known)
-    if step.run:
-        return step.run(session, step, inputs).called(step.makes)
-    run = session.stage if step.rows is Rows.SCRATCH else session.inline
-    rows = run(step.script, **inputs, **step.values).called(step.makes)
-    return session.produce(step.makes, rows) if step.rows is Rows.STORED else rows
+    with session.engine.sparing(step.room):
+        if step.run:
+            return step.run(session, step, inputs).called(step.makes)
+        run = session.stage if step.rows is Rows.SCRATCH else session.inline
+        rows = run(step.script, **inputs, **step.values).called(step.makes)
+        return session.produce(step.makes, rows) if step.rows is Rows.STORED else rows
 
 
 def _with_python(session: Session, steps: Sequence[Step], known: Relations, needed: set[str]) -> list[Relation]:

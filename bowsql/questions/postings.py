@@ -3,6 +3,7 @@
 from bowsql.engines.functions import has_functions
 from bowsql.pipeline.changes.change import Change
 from bowsql.pipeline.session import Relation, Session
+from bowsql.pipeline.steps import room_for
 
 
 def postings(session: Session) -> Relation:
@@ -16,7 +17,9 @@ def postings_table(session: Session) -> str:
 
 def store_postings(session: Session) -> None:
     if _is_kept(session):
-        session.produce("bowsql_postings", session.inline("questions/postings", session.stored.documents_terms))
+        terms = session.stored.documents_terms
+        with session.engine.sparing(room_for(session.count(terms), 24)):
+            session.produce("bowsql_postings", session.inline("questions/postings", terms))
 
 
 def edit_postings(session: Session, change: Change) -> None:

@@ -37,6 +37,7 @@ _CHANGING_WORDS = {"alter", "copy", "create", "delete", "drop", "insert", "merge
 _CALL = re.compile(r"""'[^']*'|"[^"]*"|--.*|\b(bow_\w+)(?=\s*\()""", re.IGNORECASE)
 _UNIQUE_SUFFIX = re.compile(r"_bowsql_[0-9a-f]{32}")
 MOST_LENT_BYTES = 256 * 2**20
+SPARING_BYTES, SPARING_BYTES_PER_THREAD = 50_000_000, 125_000_000
 # DuckDB does not keep a function alive, and calls whatever takes its place if it is freed.
 _registered: dict[str, object] = {}
 
@@ -67,6 +68,8 @@ class DuckDBEngine(Engine):
         # While the analyser's functions are callable: the name that each is registered under.
         self._calls: dict[str, str] = {}
         self._lent: dict[str, _Lent] = {}
+        # While `sparing`: the settings that hold otherwise.
+        self._unspared: dict[str, str] = {}
         # What has been read from a file that is open only for reading. Its lock shuts out every writer.
         self._unchanging: dict[str, Any] | None = None
         self._connection: duckdb.DuckDBPyConnection = None  # type: ignore[assignment]
@@ -156,6 +159,21 @@ class DuckDBEngine(Engine):
     def as_caller(self) -> AbstractContextManager[object]:
         return settings.changed(self._connection, self._callers_settings)
 
+    @contextmanager
+    def sparing(self, room: int | None) -> Iterator[None]:
+        """DuckDB would keep every block that it reads or writes, even of a dropped table, until the memory is full."""
+        is_ours = isinstance(self._database, DatabaseFile) and not self._database.is_in_memory
+        if room is None or not is_ours or self.resources.memory_limit:
+            yield
+            return
+        ((held,),) = self.rows(self.own_sql("held_memory"))
+        size = held + room + SPARING_BYTES + SPARING_BYTES_PER_THREAD * self.resources.threads
+        with settings.memory_at_most(self._connection, size) as self._unspared:
+            try:
+                yield
+            finally:
+                self._unspared = {}
+
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1] for row in self.rows(f"describe select * from {relation} r")}
 
@@ -204,7 +222,9 @@ class DuckDBEngine(Engine):
         self.execute(f"create or replace table {table} as\n{select}")
         for index, statement in kept:
             try:
-                self.execute(statement)
+                # An index cannot spill.
+                with settings.changed(self._connection, self._unspared):
+                    self.execute(statement)
             except DatabaseError as error:
                 raise RefusedError(f"The new `{name}` cannot keep your index {index} ({error}). Drop it.") from error
         return table

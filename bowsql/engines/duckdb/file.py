@@ -28,9 +28,9 @@ class DatabaseFile:
             path = url[1] or ":memory:"
             if "?" in path:
                 raise UsageError("--db takes no options after a DuckDB path. Pass connect() your own connection.")
-        self._in_memory = path == ":memory:"
+        self.is_in_memory = path == ":memory:"
         # To DuckDB such a prefix names a service or an extension. One letter is a Windows drive.
-        if not self._in_memory and (prefix := re.match(r"(:\w+|[A-Za-z]\w+):", path)):
+        if not self.is_in_memory and (prefix := re.match(r"(:\w+|[A-Za-z]\w+):", path)):
             raise UsageError(
                 f"A corpus cannot live in `{prefix[0]}`. Give --db a DuckDB file, postgresql://... or sc://...; "
                 "for a file of that name, begin with ./"
@@ -46,7 +46,7 @@ class DatabaseFile:
         created = False
         if self._connection is None or (write and not self._writable):
             self.close()
-            created = not self._in_memory and not self._path.exists()
+            created = not self.is_in_memory and not self._path.exists()
             if created and not write:
                 raise NotFoundError(f"There is no database at {self._shown}. Run `bowsql build SOURCE`, or give --db.")
             try:
@@ -72,8 +72,8 @@ class DatabaseFile:
             self._connection = None
 
     def _connect(self, write: bool, create: bool) -> duckdb.DuckDBPyConnection:
-        self._writable = write or self._in_memory
-        if self._in_memory:
+        self._writable = write or self.is_in_memory
+        if self.is_in_memory:
             connection = duckdb.connect()
         else:
             if create:

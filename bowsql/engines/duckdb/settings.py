@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
 
 import duckdb
@@ -57,6 +57,12 @@ def changed(connection: duckdb.DuckDBPyConnection, wanted: Mapping[str, str]) ->
                     connection.execute(f"reset session {name}")
                 if read(connection, [name])[name] != value:
                     _set(connection, name, _size_behind(value) if name in _SIZES else value)
+
+
+def memory_at_most(connection: duckdb.DuckDBPyConnection, size: int) -> AbstractContextManager[dict[str, str]]:
+    """As `changed`, for a limit that is never raised."""
+    present = _size_behind(read(connection, ["memory_limit"])["memory_limit"])
+    return changed(connection, {"memory_limit": f"{size}B"} if size < int(present.removesuffix("B")) else {})
 
 
 def _set(connection: duckdb.DuckDBPyConnection, name: str, value: str) -> None:

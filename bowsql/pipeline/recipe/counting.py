@@ -1,6 +1,5 @@
 """From texts to counted terms. Documents and queries go through the same steps."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,10 +9,11 @@ import pyarrow as pa
 
 from bowsql.pipeline.session import Relation, Session
 from bowsql.pipeline.state import State
-from bowsql.pipeline.steps import Relations, Rows, Step, run_steps
+from bowsql.pipeline.steps import Relations, Rows, Step, room_for, run_steps
 
 T = TypeVar("T")
 MOST_SCANS = 16
+BYTES_PER_WORD = 6
 SYNONYM_SCHEMA = pa.schema(
     {"stems": pa.string(), "size": pa.int32(), "term": pa.string(), "word": pa.string(), "unit": pa.int32()}
 )
@@ -31,9 +31,11 @@ def count_terms(session: Session, numbered: Relation, documents: Relation, are_f
     # A text from outside the corpus may have only a body.
     fields = dict(session.settings.fields)
     lacking = list(fields.keys() - session.engine.columns(documents).keys()) if fields else []
+    room = _room(session, numbered, chunks)
     # Counting beside the functions spares an engine that cannot call them from joining every word to its term.
     steps = [
-        replace(step, calls_python=step.makes != "texts") for step in counting_steps(session.state, chunks, lacking)
+        replace(step, calls_python=step.makes != "texts", room=room if step.run else None)
+        for step in counting_steps(session.state, chunks, lacking)
     ]
     return Counted(**run_steps(session, steps, given, "forms counts"))
 
@@ -106,13 +108,25 @@ def _at_once(chunks: Sequence[Any], session: Session, step: Step, inputs: Relati
 
 def in_blocks(chunks: Sequence[Any], session: Session, step: Step, inputs: Relations) -> Relation:
     """A block of texts at a time, which bounds the memory."""
-    size = sum(chunk.size for chunk in chunks)
-    blocks, rows = _deal(chunks, math.ceil(size / session.engine.block_text_bytes)) or [chunks], None
+    engine, rows = session.engine, None
+    blocks = _deal(chunks, engine.resources.blocks(_bulk(session, chunks), engine.block_text_bytes)) or [chunks]
     for done, block in enumerate(blocks):
         session.progress("Counting terms", done / len(blocks))
         rows = session.append(rows, step.script, **{**inputs, "texts": _scans(session, inputs["texts"], block)})
     assert rows
     return rows
+
+
+def _bulk(session: Session, chunks: Sequence[Any]) -> int:
+    """The bytes of ordinary text that would give as many terms. Under --chars, every letter begins one."""
+    return sum(chunk.size for chunk in chunks) * (BYTES_PER_WORD if session.settings.chars else 1)
+
+
+def _room(session: Session, numbered: Relation, chunks: Sequence[Any]) -> int | None:
+    """For a step that reads the texts. Those that a thread is reading cannot spill."""
+    if (room := room_for(_bulk(session, chunks) // BYTES_PER_WORD, 8)) is None:
+        return None
+    return room + 3 * session.engine.resources.threads * int(session.first("text/longest", numbered=numbered).size)
 
 
 def _scans(session: Session, texts: Relation, chunks: Sequence[Any]) -> Relation:

@@ -1,8 +1,10 @@
 """From counts to unit-length vectors: under fresh weights, or under those that stand."""
 
+from dataclasses import replace
+
 from bowsql.pipeline.recipe.counting import Counted
 from bowsql.pipeline.session import Relation, Session, timestamp
-from bowsql.pipeline.steps import Relations, Rows, Step, not_stored, run_steps
+from bowsql.pipeline.steps import Relations, Rows, Step, not_stored, room_for, run_steps
 from bowsql.settings import Settings
 from bowsql.settings.checks import document_bound
 
@@ -16,7 +18,8 @@ def bounds(settings: Settings) -> dict[str, object]:
 
 def weigh(session: Session, numbered: Relation, counted: Counted, stored: bool) -> Relations:
     """Weigh these documents as a corpus of their own. Gives the `WEIGHED` tables, stored or as scratch tables."""
-    steps = weighing_steps(session.settings, timestamp())
+    *steps, vectors = weighing_steps(session.settings, timestamp())
+    steps.append(replace(vectors, room=room_for(session.count(counted.counts), 20)))
     return run_steps(session, steps if stored else not_stored(steps), [numbered.called("numbered"), *counted], WEIGHED)
 
 

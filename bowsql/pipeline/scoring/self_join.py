@@ -10,7 +10,7 @@ from bowsql.pipeline.scoring import job as limits
 from bowsql.pipeline.scoring.job import Job, choose_method
 from bowsql.pipeline.scoring.nominating import nominate
 from bowsql.pipeline.session import Relation, Session
-from bowsql.pipeline.steps import Relations, Rows, Step, run_steps
+from bowsql.pipeline.steps import Relations, Rows, Step, room_for, run_steps
 
 # The least score above 0, as scores are rounded to nine decimals.
 LEAST_SCORE = 1e-9
@@ -53,8 +53,10 @@ def scoring_steps(job: Job, by_kernel: bool) -> list[Step]:
     if not by_kernel:
         scores = Step("build/80_scores", "left right", values=values, run=partial(_in_blocks, job))
         return [scores, *[_best(job)] * bool(job.keep.best)]
+    # The kernel needs the memory that the database can spare. A change goes on to use what that has cached.
+    room = room_for(job.weights, 0) if job.right is None else None
     return [
-        Step("scoring/weights", "left", Rows.SENT, "candidates", run=partial(_candidates, job)),
+        Step("scoring/weights", "left", Rows.SENT, "candidates", room=room, run=partial(_candidates, job)),
         *[Step("scoring/shorter_first", "candidates lengths", result="candidates")] * (job.right is None),
         Step(
             "build/81_candidate_scores",
@@ -62,6 +64,7 @@ def scoring_steps(job: Job, by_kernel: bool) -> list[Step]:
             Rows.SCRATCH,
             "scores",
             values,
+            room=room_for(job.weights + 8 * job.best_pairs, 12) if job.keep.all_from is None else None,
             run=partial(_in_spans, job),
         ),
     ]
@@ -129,7 +132,7 @@ def _candidates(job: Job, session: Session, step: Step, _: Relations) -> Relatio
 
 def _in_spans(job: Job, session: Session, step: Step, inputs: Relations) -> Relation:
     """The second documents' terms are looked up in memory, so a span of those documents is taken at a time."""
-    spans = max(1, math.ceil(job.weights / session.engine.block_weights))
+    spans = session.engine.resources.blocks(job.weights, session.engine.block_weights)
     numbers = session.first("scoring/last_candidate", inputs["candidates"]).doc + 1 if spans > 1 else 0
     scores = None
     for span in range(spans):
