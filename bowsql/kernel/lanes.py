@@ -9,11 +9,23 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
-COMMON_LANES = 256
+
+def _processor_features() -> str:
+    """Those that numba compiles for, and files its cache under."""
+    if numba.config.CPU_FEATURES is not None:
+        return str(numba.config.CPU_FEATURES)
+    try:
+        return str(binding.get_host_cpu_features().flatten())
+    except RuntimeError:
+        return ""
+
+
+# So many 16-bit sums stay in the registers. More would be written to memory at every term.
+COMMON_LANES = 256 if "+avx512bw" in _processor_features() else 128
 SIGNED_LANES = 128
 MASK_LANES = 64
 PRODUCT_LANES = 16

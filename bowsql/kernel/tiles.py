@@ -93,8 +93,8 @@ class Layout(NamedTuple):
         common = _common(shares := frequencies[signed : signed + MOST_COMMON_TERMS] / rows, 1)
         # One common term makes a row scan every sum. Short documents, and rows that skip most terms, cannot repay that.
         scans = signed or (skip < 0.5 and (common**2).sum() >= 0.05)
-        # Scanned sums should fit the first-level cache; otherwise few tiles mean few lookups of each term.
-        size = 8192 if scans else 32768 if skip else 24576
+        # Scanned sums should fit the caches, which grow with the lanes. Otherwise few tiles mean few lookups of a term.
+        size = 32 * COMMON_LANES if scans else 32768 if skip else 24576
         # Every tile has a slot for every term, and those must not outgrow the weights themselves.
         size = min(max(size, rows * terms // (2 * len(vectors.terms))), 2**16)
         return cls(terms, signed, signed + len(common) if scans else 0, skip, size, 2 * threads + 1, shares)
