@@ -11,7 +11,7 @@ from bowsql.text import Analyzer, is_lone_character
 from bowsql.text.characters import HANGUL, SENTENCE_END, UNSPACED
 
 # The ranges of `is_lone_character`.
-_PAIRED = UNSPACED + HANGUL
+_LONE_CHARACTER = f"^[{UNSPACED}{HANGUL}]$"
 _analyzer = lru_cache(maxsize=8)(Analyzer)
 
 
@@ -96,8 +96,8 @@ def looked_up(session: Session, given: Relation) -> Relation:
 
 
 def within_pairs(session: Session, asked: Relation) -> Relation:
-    values = {"lone_character": f"^[{_PAIRED}]$", "first_character": min(_PAIRED.replace("-", ""))}
-    return session.inline("questions/within_pairs", asked, session.stored.vocabulary, **values).called("asked")
+    vocabulary = session.stored.vocabulary
+    return session.inline("questions/within_pairs", asked, vocabulary, lone_character=_LONE_CHARACTER).called("asked")
 
 
 def meanings(words: Iterable[Word]) -> list[str]:

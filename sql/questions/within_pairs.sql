@@ -8,8 +8,7 @@ halves as (
     select v.bowsql_part, v.term, v.doc_freq, v.bowsql_term, v.idf, v.included, substr(v.term, h.place, 1) as half
     from {{ vocabulary }} v
     cross join (values (1), (2)) as h (place)
-    -- Most of a vocabulary sorts before those scripts, and is skipped unread.
-    where length(v.term) <= 2{{ '' if settings.chars else ' and v.term >= ' ~ first_character | literal }}
+    where length(v.term) <= 2
 )
 
 select doc, part, term, freq, typed, share, doc_freq, bowsql_term, idf, included from own where not is_lone

@@ -137,6 +137,12 @@ def test_one_chinese_character_stands_for_its_pairs(anywhere):
     assert ids(anywhere.search("茶", without="猫")) == [2]
 
 
+@on_quick_engines
+def test_one_character_is_found_after_a_digit(anywhere):
+    anywhere.build(["3월 회의", "점심 메뉴"])
+    assert ids(anywhere.search("월")) == ids(anywhere.sql("select id from bow_search('월', 10)")) == [1]
+
+
 @pytest.fixture(scope="module", params=[{"ngrams": 3, "weighting": "bm25", "max_df": "60%"}, {"weighting": "tfidf"}])
 def with_word_order(request, tmp_path_factory):
     rules, chance = tmp_path_factory.mktemp("rules") / "synonyms", random.Random(0)
