@@ -22,7 +22,8 @@ def open_target(url: str, schema: str | None, wait: float) -> Iterator[Target]:
     try:
         connection = engine.connect()
     except (sa.exc.SQLAlchemyError, TypeError, ValueError) as error:
-        raise BusyError(f"Cannot reach the database at --to: {_cause(error, url)}. Check it, and try again.") from None
+        cause = _cause(error, url)
+        raise BusyError(f"Cannot connect to the database at --to: {cause}. Check it, and try again.") from None
     try:
         with connection:
             target = TARGETS.get(engine.dialect.name, Target)(connection, schema)

@@ -184,7 +184,7 @@ class _Source:
         remedy = "Check it, and try again."
         if self.options.password_withheld:
             remedy = "Its password was not stored: set PGPASSWORD or ~/.pgpass, or give --from again."
-        return BusyError(f"Cannot reach the database at --from: {self._cause(error)}. {remedy}")
+        return BusyError(f"Cannot connect to the database at --from: {self._cause(error)}. {remedy}")
 
     def _unreadable(self, error: Exception) -> SourceError:
         option = "--table" if self.table else "--query"

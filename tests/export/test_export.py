@@ -270,7 +270,7 @@ def test_a_corpus_is_not_replaced_by_its_own_export(postgres_url):
 
 
 def test_no_password_is_shown(built, mariadb_url):
-    with pytest.raises(bowsql.BusyError, match="Cannot reach") as refusal:
+    with pytest.raises(bowsql.BusyError, match="Cannot connect to") as refusal:
         built.export(to=mariadb_url.replace("root@", "hunter2:hunter2@"))
     assert "hunter2" not in str(refusal.value) and refusal.value.__suppress_context__
 
@@ -285,7 +285,7 @@ def test_the_command_says_what_it_did_and_what_is_wrong(cli, tmp_path):
         (["--to", "sqlite://"], 2, "three slashes"),
         (["--to", "nosuch://host/db"], 2, "not a URL that SQLAlchemy knows"),
         (["--to", "sqlite+pysqlcipher:///site.db"], 1, "driver for --to is missing"),
-        (["--to", "sqlite:///no/such/folder.db"], 6, "Cannot reach"),
+        (["--to", "sqlite:///no/such/folder.db"], 6, "Cannot connect to"),
         (["--to", "sqlite:///notes.txt"], 7, "not a database"),
         (["--to", "sqlite:///site.db", "--to-schema", "text"], 2, "SQLite has no schemas"),
         (["bowsql_corpus", "--to", "sqlite:///site.db"], 4, "It has: documents"),
