@@ -11,7 +11,7 @@ occurrences as (
     join piece_terms t on t.piece = {{ key_of('p.piece') }}{{ and_same_part('t.part', 'p.part') }}
 )
 
-select min(doc) as doc, min(term_number) as term_number, min(form) as form, cast(count(*) as integer) as freq
+select doc, term_number, min(form) as form, cast(count(*) as integer) as freq
 from occurrences
-group by {{ doc_and_term('doc', 'term_number') }}
-order by 1
+group by doc, term_number
+order by doc
