@@ -14,12 +14,13 @@ import bowsql
 from bowsql.cli.main import run
 from bowsql.engines.duckdb import DuckDBEngine
 from bowsql.mining import weights
+from bowsql.pipeline import steps
 
 ENGINES = os.environ.get("BOWSQL_TEST_ENGINES", "duckdb").split(",")
 if os.environ.get("BOWSQL_TEST_AS_LARGE"):
-    # Small corpora then take the paths of large ones: the kernel, work in blocks, and threaded products.
+    # Small corpora then take the paths of large ones: the kernel, work in blocks, spared memory, and threaded products.
     DuckDBEngine.plain_join_rows, DuckDBEngine.block_join_rows, DuckDBEngine.block_weights = 0, 20_000, 3_000
-    weights.FEWEST_THREADED_WEIGHTS = 0
+    weights.FEWEST_THREADED_WEIGHTS = steps.FEWEST_SPARED_ROWS = 0
 # Tests run many small queries, for which compiling, replanning and shuffling cost more than they save.
 SPARK_FOR_SMALL_QUERIES = {
     "spark.sql.codegen.wholeStage": "false",

@@ -162,8 +162,7 @@ class DuckDBEngine(Engine):
     @contextmanager
     def sparing(self, room: int | None) -> Iterator[None]:
         """DuckDB would keep every block that it reads or writes, even of a dropped table, until the memory is full."""
-        is_ours = isinstance(self._database, DatabaseFile) and not self._database.is_in_memory
-        if room is None or not is_ours or self.resources.memory_limit:
+        if room is None or self.resources.memory_limit or not self._has_file_to_itself():
             yield
             return
         ((held,),) = self.rows(self.own_sql("held_memory"))
@@ -173,6 +172,11 @@ class DuckDBEngine(Engine):
                 yield
             finally:
                 self._unspared = {}
+
+    def _has_file_to_itself(self) -> bool:
+        """A memory limit holds for every connection that this process has to the file."""
+        is_ours = isinstance(self._database, DatabaseFile) and not self._database.is_in_memory
+        return is_ours and self.rows("from duckdb_connection_count()") == [(1,)]
 
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1] for row in self.rows(f"describe select * from {relation} r")}

@@ -87,8 +87,10 @@ def _start_afresh(session: Session, before: State, needs_terms: bool) -> Refresh
     documents = _checked(session, None, may_be_edited=bool(before.build))
     session, synonyms = load_synonyms(session.under(numbering=Numbering()))
     session.produce("bowsql_synonyms", synonyms)
+    # This lets go of what loading held, before the texts are read again.
+    with session.engine.sparing(0):
+        size = session.count(documents)
     numbered = run_steps(session, NUMBERING, [documents], "numbered")["numbered"]
-    size = session.count(numbered)
     with reweighing.loading_kernel(session, size):
         method = reweighing.weigh_corpus(session, numbered, count_terms(session, numbered, documents), needs_terms)
     return Refreshed(session, Change(starts_afresh=True), size, method, is_whole=True)
