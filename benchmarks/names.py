@@ -158,9 +158,8 @@ def million(arguments):
     names = [" ".join(words[a][: (len(words[a]) + 1) // 2] + words[b][len(words[b]) // 2 :]) for a, b in drawn]
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(pa.table({"body": names}), source := Path(folder, "names.parquet"))
-        options = "--preset=names", "--min-similarity=0.8", "--memory-limit=1500MB"
-        done = build(source, Path(folder, "names.duckdb"), *options)
-    print(f"A million names, `{' '.join(options)}`: {done.seconds:.0f} s, {done.gigabytes:.2f} GB")
+        done = build(source, Path(folder, "names.duckdb"), "--preset=names")
+    print(f"A million names: {done.seconds:.0f} s, {done.gigabytes:.2f} GB")
 
 
 if __name__ == "__main__":
