@@ -101,7 +101,8 @@ class Layout(NamedTuple):
 
     def bundled(self, bundle: int) -> "Layout":
         """Bundles and skipped terms each loosen the bounds, so there is no room for both."""
-        size = max(self.size // self.bundle, 4096 * bundle)
+        # Bundles have more common terms, so fewer lanes fit the caches.
+        size = max(self.size // self.bundle, 16 * COMMON_LANES * max(bundle, 2))
         return self._replace(first_rare=len(_common(self.shares, bundle)), skip=0.0, size=size, bundle=bundle)
 
 
