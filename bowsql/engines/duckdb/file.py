@@ -19,6 +19,8 @@ WHILE_WRITING = {
     "disabled_compression_methods": "fsst,dict_fsst,alp,alprd,rle",
     # A commit then writes its tables to the file, and not first to the log.
     "checkpoint_threshold": "1MB",
+    # Each thread would hold five groups of 122,880 rows before it wrote any.
+    "write_buffer_row_group_count": "1",
 }
 
 
