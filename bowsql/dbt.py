@@ -78,7 +78,7 @@ def table(
 
 def _kind_of_run(corpus: Corpus, session: Any, source: object) -> tuple[bool, bool]:
     """Whether dbt has `--empty`, and `--full-refresh`. A Python model is told of neither, but its pre-hook is."""
-    is_dry, afresh = session.sql(_DIALECT.render("dbt/flags", {})).fetchone()
+    ((is_dry, afresh),) = session.sql(_DIALECT.render("dbt/flags", {})).fetchall()
     if is_dry is None:
         # With no hook, a source without rows may come from `--empty`, and so must not empty the corpus.
         is_dry = _count_documents(corpus) == 0 if source is None else isinstance(source, Sized) and not len(source)
