@@ -10,11 +10,7 @@ from bowsql.kernel.heaps import Pairs, distinct_pairs
 from bowsql.kernel.rule import Keep
 from bowsql.kernel.search import Search
 from bowsql.kernel.tiles import Layout
-from bowsql.kernel.vectors import (
-    Doubles,
-    Weights,
-    gather_shared_terms,
-)
+from bowsql.kernel.vectors import Doubles, Weights, gather_shared_terms
 
 NO_PAIRS: Pairs = np.empty((0, 3), np.int32)
 

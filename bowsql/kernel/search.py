@@ -14,14 +14,7 @@ from bowsql.kernel.heaps import EITHER, LEFT, RIGHT, Heaps, Pairs, best_of_other
 from bowsql.kernel.rule import BILLION, Keep, TooManyPairsError
 from bowsql.kernel.schedule import run_exclusively
 from bowsql.kernel.tiles import OUT_OF_REACH, Layout, Tile, make_tile, rows_of
-from bowsql.kernel.vectors import (
-    Doubles,
-    Integers,
-    Rows,
-    Singles,
-    Vectors,
-    find_extra_copies,
-)
+from bowsql.kernel.vectors import Doubles, Integers, Rows, Singles, Vectors, find_extra_copies
 
 NEVER = int(OUT_OF_REACH * BILLION)
 SAMPLE_SIZE = 256

@@ -10,7 +10,7 @@ from bowsql.questions.new_texts import check_analysis
 from bowsql.text import Analyzer, is_lone_character
 from bowsql.text.characters import HANGUL, SENTENCE_END, UNSPACED
 
-# The ranges of `is_lone_character`.
+# As `is_lone_character`, in a pattern that every engine reads alike.
 _LONE_CHARACTER = f"^[{UNSPACED}{HANGUL}]$"
 _analyzer = lru_cache(maxsize=8)(Analyzer)
 
