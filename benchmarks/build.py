@@ -57,7 +57,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if arguments.first_run:
-            first = build(arguments.corpora[0], folder / "first.duckdb", PYTHONPYCACHEPREFIX=name)
+            first = build(arguments.corpora[0], folder / "first.duckdb", PYTHONPYCACHEPREFIX=name, NUMBA_CACHE_DIR=name)
             print(f"A first build of {arguments.corpora[0].stem}, with nothing compiled: {first.seconds:.1f} s\n")
         run([*BOWSQL, "build", HERE.parent / "fixtures/companies.csv", "--method=kernel", "--db=:memory:", "-q"])
         print_header("Job", "Documents", "bowsql", "Peer", "Ratio")
