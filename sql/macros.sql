@@ -79,7 +79,7 @@
 {# The columns that name a run of words. #}
 {% macro unit_columns() %}{% for place in range(1, settings.ngrams + 1) %}unit_{{ place }}{{ '' if loop.last else ', ' }}{% endfor %}{% endmacro %}
 
-{# One number for a document and a term: it groups faster than two, and no planner can join on the term alone first.
+{# One number for a document and a term, so that no planner can join on the term alone first.
    With a power of two for the factor, PostgreSQL's hashes of it would collide. #}
 {% macro doc_and_term(doc, term) %}{{ doc }} * 2654435761 + {{ term }}{% endmacro %}
 
