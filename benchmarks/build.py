@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from timing import BOWSQL, HERE, build, print_header, print_row, run
+from timing import BOWSQL, HERE, build, compile_kernel, print_header, print_row, run
 
 
 def compare(corpus: Path, arguments, folder: Path) -> None:
@@ -59,7 +59,7 @@ if __name__ == "__main__":
         if arguments.first_run:
             first = build(arguments.corpora[0], folder / "first.duckdb", PYTHONPYCACHEPREFIX=name, NUMBA_CACHE_DIR=name)
             print(f"A first build of {arguments.corpora[0].stem}, with nothing compiled: {first.seconds:.1f} s\n")
-        run([*BOWSQL, "build", HERE.parent / "fixtures/companies.csv", "--method=kernel", "--db=:memory:", "-q"])
+        compile_kernel()
         print_header("Job", "Documents", "bowsql", "Peer", "Ratio")
         for corpus in arguments.corpora:
             compare(corpus, arguments, folder)

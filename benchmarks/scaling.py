@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from timing import print_header, print_row, run
+from timing import compile_kernel, print_header, print_row, run
 
 # Builds a corpus, and notes the time at which each step began.
 BUILD = """
@@ -51,6 +51,7 @@ if __name__ == "__main__":
     parser.add_argument("source", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 300_000, 1_000_000])
     arguments = parser.parse_args()
+    compile_kernel()
     print_header("Documents", "Build", "Memory", "File", "Counting and weighing", "Kernel", "Self-join and storing")
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as folder:

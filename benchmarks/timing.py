@@ -41,6 +41,11 @@ def build(source: Path, database: Path, *options, **environment) -> Run:
     return run([*BOWSQL, "build", source, "--db", database, "--quiet", *options], **environment)
 
 
+def compile_kernel() -> None:
+    """So that no timed build has to."""
+    run([*BOWSQL, "build", HERE.parent / "fixtures/companies.csv", "--method=kernel", "--db=:memory:", "-q"])
+
+
 def median_seconds(call, arguments) -> float:
     """The median time of a call over these arguments. The first only warms up."""
     times = []
